@@ -1,0 +1,35 @@
+"""Every learner. A module is imported on first use and holds its Learner under its key in capitals."""
+
+from importlib import import_module
+from importlib.util import find_spec
+
+from engine.errors import UserError
+from engine.models.learner import Learner
+
+MODULES = {
+    "tree": "engine.models.cart",
+    "bagging": "engine.models.forest",
+    "forest": "engine.models.forest",
+    "adaboost": "engine.models.adaboost",
+    "boosting": "engine.models.boosting",
+    "logistic": "engine.models.logistic",
+    "lda": "engine.models.discriminant",
+    "qda": "engine.models.discriminant",
+    "bayes": "engine.models.bayes",
+    "knn": "engine.models.knn",
+    "svm": "engine.models.svm",
+    "neural": "engine.models.neural",
+    "baseline": "engine.models.baseline",
+    "column": "engine.models.column",
+    "manual": "engine.models.manual",
+}
+
+
+def learner(key: str) -> Learner:
+    if key not in MODULES:
+        raise UserError(f"There is no model “{key}”. The models are {', '.join(MODULES)}.")
+    return getattr(import_module(MODULES[key]), key.upper())
+
+
+def learners() -> list[Learner]:
+    return [learner(key) for key, module in MODULES.items() if find_spec(module)]

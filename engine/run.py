@@ -1,0 +1,89 @@
+"""A model's recipe, and all that came of running it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from numpy.typing import NDArray
+
+from engine.arrays import Floats, Ints
+from engine.data.dataset import Dataset
+from engine.folds import Validation
+from engine.models.abilities import HasLoss
+from engine.models.learner import Model
+from engine.models.parameters import Choice, Params
+from engine.stored import Stored
+
+BALANCE = Choice(
+    name="balance",
+    label="Balance classes",
+    help="Even out the classes in the training rows. Rows used for testing are never touched.",
+    default="none",
+    options={
+        "none": "No",
+        "weights": "Weights",
+        "over": "Oversample",
+        "under": "Undersample",
+        "smote": "SMOTE",
+    },
+)
+CALIBRATE = Choice(
+    name="calibrate",
+    label="Calibrate",
+    help="Adjust the scores so that they can be read as probabilities. Learned inside the training rows.",
+    default="none",
+    options={"none": "No", "platt": "Platt scaling", "isotonic": "Isotonic"},
+)
+
+
+@dataclass(frozen=True)
+class Spec(Stored):
+    learner: str
+    params: Params = field(default_factory=dict)  # those that differ from the defaults are enough
+    balance: str = "none"
+    calibrate: str = "none"
+
+
+class Partition(StrEnum):
+    """Which rows were scored, from the most to the least trustworthy."""
+
+    OUT_OF_FOLD = "out-of-fold"
+    HELD_OUT = "held-out"
+    OUT_OF_BAG = "out-of-bag"
+    TRAINING = "training"
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions(Stored):
+    partition: Partition
+    rows: Ints  # ascending positions in Run.data
+    truth: NDArray[Any]
+    scores: Floats  # as from Model.predict, with no NaN
+    left_out: int = 0  # rows that got no score, such as those never out of bag
+    folds: Ints | None = None  # each row's fold, when out of fold
+    uncalibrated: Floats | None = None  # the scores before calibration, when there was any
+    staged_errors: Floats | None = None  # the error after each stage of an ensemble
+
+
+@dataclass(frozen=True, eq=False)
+class Run(Stored):
+    spec: Spec
+    validation: Validation
+    data: Dataset
+    training: Dataset  # what `model` learned from: `data` less any held-out rows, after any balancing
+    model: Model
+    fit_seconds: float
+    predictions: tuple[Predictions, ...]  # the most trustworthy first
+    notes: tuple[str, ...] = ()
+    complete: bool = True  # false in the preview that is offered while validation goes on
+
+    def on(self, partition: Partition | None = None) -> Predictions:
+        """The predictions for these rows if the run has them, or else its most trustworthy ones."""
+        return next((p for p in self.predictions if p.partition == partition), self.predictions[0])
+
+    def predict(self, x: Floats) -> Floats:
+        return self.model.predict(x)
+
+    @property
+    def loss(self) -> Floats | None:
+        return self.model.loss if isinstance(self.model, HasLoss) else None

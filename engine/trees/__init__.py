@@ -1,0 +1,1 @@
+"""The flat Tree, and growing, pruning and routing it."""

@@ -1,0 +1,1 @@
+"""One file a view; gui.view_registry lists them."""
