@@ -1,12 +1,14 @@
 """A model's recipe, and all that came of running it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
+from functools import cached_property
+from typing import Any, Protocol, runtime_checkable
 
 from numpy.typing import NDArray
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
+from engine.calibrating import Calibrator
 from engine.data.dataset import Dataset
 from engine.folds import Validation
 from engine.models.abilities import HasLoss
@@ -50,7 +52,25 @@ class Partition(StrEnum):
     OUT_OF_FOLD = "out-of-fold"
     HELD_OUT = "held-out"
     OUT_OF_BAG = "out-of-bag"
+    ALL = "all"  # for a score that was not learned from these rows
     TRAINING = "training"
+
+    def describe(self, rows: int) -> str:
+        """As in “scored on 150 out-of-fold rows”."""
+        noun = "row" if rows == 1 else "rows"
+        if self == Partition.ALL:
+            return f"all {rows:,} {noun}"
+        return f"{rows:,} {self.value} {noun}" + (" (optimistic)" if self == Partition.TRAINING else "")
+
+
+@runtime_checkable
+class GivenScore(Protocol):
+    """A model that learns nothing, so that every row is a fair test of it."""
+
+    @property
+    def is_probability(self) -> bool: ...
+
+    def middle_score(self, positive: int) -> float: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +84,26 @@ class Predictions(Stored):
     uncalibrated: Floats | None = None  # the scores before calibration, when there was any
     staged_errors: Floats | None = None  # the error after each stage of an ensemble
 
+    @cached_property
+    def are_probabilities(self) -> bool:
+        return bool(self.scores.min(initial=0) >= 0 and self.scores.max(initial=0) <= 1 + 1e-9)
+
+    def take(self, mask: Bools) -> "Predictions":
+        return Predictions(
+            self.partition,
+            self.rows[mask],
+            self.truth[mask],
+            self.scores[mask],
+            folds=None if self.folds is None else self.folds[mask],
+            uncalibrated=None if self.uncalibrated is None else self.uncalibrated[mask],
+        )
+
+    @cached_property
+    def before_calibration(self) -> "Predictions | None":
+        if self.uncalibrated is None:
+            return None
+        return replace(self, scores=self.uncalibrated, uncalibrated=None)
+
 
 @dataclass(frozen=True, eq=False)
 class Run(Stored):
@@ -76,13 +116,20 @@ class Run(Stored):
     predictions: tuple[Predictions, ...]  # the most trustworthy first
     notes: tuple[str, ...] = ()
     complete: bool = True  # false in the preview that is offered while validation goes on
+    calibrator: Calibrator | None = None
 
     def on(self, partition: Partition | None = None) -> Predictions:
         """The predictions for these rows if the run has them, or else its most trustworthy ones."""
         return next((p for p in self.predictions if p.partition == partition), self.predictions[0])
 
     def predict(self, x: Floats) -> Floats:
-        return self.model.predict(x)
+        """The model's predictions, calibrated if the spec asks for that."""
+        scores = self.model.predict(x)
+        return scores if self.calibrator is None else self.calibrator.apply(scores)
+
+    @property
+    def gives_probabilities(self) -> bool:
+        return not isinstance(self.model, GivenScore) or self.model.is_probability or bool(self.calibrator)
 
     @property
     def loss(self) -> Floats | None:

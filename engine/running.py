@@ -2,100 +2,128 @@
 
 import time
 from dataclasses import replace
-from itertools import count
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Ints
 from engine.data.dataset import Dataset
 from engine.errors import UserError
+from engine.fitting import Fitted, cross_calibrated, fit_spec, score_folds
 from engine.folds import Method, Validation, assign_folds, hold_out
-from engine.models.abilities import OutOfBag, Staged
-from engine.models.learner import Model
 from engine.models.registry import learner
-from engine.parallel import parallel_map
 from engine.progress import Progress
-from engine.run import Partition, Predictions, Run, Spec
+from engine.run import BALANCE, CALIBRATE, GivenScore, Partition, Predictions, Run, Spec
+
+_BALANCED_BY = {"over": "Oversampling", "under": "Undersampling", "smote": "SMOTE"}
 
 
 def run_spec(data: Dataset, spec: Spec, validation: Validation, progress: Progress) -> Run:
     """Fit and validate. While the folds are fitted, the final model is on offer as a preview."""
+    asked, spec = spec, _applicable(data, spec)
+    held = _held_out(data, validation)
+    folds = assign_folds(data, validation.folds, validation.seed) if validation.method == Method.CV else None
+    final_share = 1.0 if folds is None else 1 / (int(folds.max()) + 2)
+
+    started = time.perf_counter()
+    offered = data.take(~held) if held.any() else data
+    fitted = fit_spec(offered, spec, validation.seed, progress.part(0, final_share))
+    seconds = time.perf_counter() - started
+
+    notes = (*fitted.model.notes, *_option_notes(asked, fitted))
+    run = Run(asked, validation, data, fitted.training, fitted.model, seconds, (), notes)
+    if isinstance(fitted.model, GivenScore) and fitted.calibrator is None:
+        return _judged_as_given(run, spec, held, folds, progress)
+    found = _of_final_model(fitted, data, held, spec, validation.seed, progress)
+    run = replace(run, predictions=found, calibrator=fitted.calibrator)
+    if folds is None:
+        return run
+    run = replace(run, notes=(*notes, *_small_class_notes(data, folds)))
+    progress.preview(replace(run, complete=False))
+    out_of_fold = cross_validate(data, spec, validation, progress.part(final_share, 1))
+    return replace(run, predictions=(out_of_fold, *found))
+
+
+def cross_validate(data: Dataset, spec: Spec, validation: Validation, progress: Progress) -> Predictions:
+    """Pooled out-of-fold scores, with any balancing and calibration redone inside each fold."""
+    if len(data) < 2:
+        raise UserError("Cross-validation needs at least two rows.")
+    folds = assign_folds(data, validation.folds, validation.seed)
+    scored = score_folds(data, _applicable(data, spec), folds, validation.seed, progress)
+    return scored.as_predictions(Partition.OUT_OF_FOLD, data, np.arange(len(data)), folds)
+
+
+def _applicable(data: Dataset, spec: Spec) -> Spec:
+    """The spec, checked, and without the options that only classes have if there are none."""
     method = learner(spec.learner)
     if data.schema.task not in method.tasks:
         raise UserError(
             f"{method.title} cannot predict “{data.schema.target.name}”: it does no {data.schema.task}."
         )
-    held = np.zeros(len(data), bool)
-    if validation.method == Method.HOLDOUT:
-        held = hold_out(data, validation.holdout_share, validation.seed)
-        if not held.any():
-            raise UserError(f"{len(data)} rows are too few to hold any out.")
-    training = data.take(~held) if held.any() else data
-    final_share = 1 / (validation.folds + 1) if validation.method == Method.CV else 1.0
+    if not data.schema.classes:
+        return replace(spec, balance="none", calibrate="none")
+    return replace(spec, balance=BALANCE.read(spec.balance), calibrate=CALIBRATE.read(spec.calibrate))
 
-    started = time.perf_counter()
-    model = method.fit(training, method.complete(spec.params), validation.seed, progress.part(0, final_share))
-    seconds = time.perf_counter() - started
 
-    trained = np.flatnonzero(~held)
-    found = [_predictions(Partition.TRAINING, data, trained, *_score(model, training, progress))]
-    if isinstance(model, OutOfBag):
-        found.insert(0, _predictions(Partition.OUT_OF_BAG, data, trained, model.oob_scores, model.oob_errors))
+def _held_out(data: Dataset, validation: Validation) -> Bools:
+    if validation.method != Method.HOLDOUT:
+        return np.zeros(len(data), bool)
+    held = hold_out(data, validation.holdout_share, validation.seed)
+    if not held.any():
+        raise UserError(f"{len(data)} rows are too few to hold any out.")
+    return held
+
+
+def _of_final_model(
+    fitted: Fitted, data: Dataset, held: Bools, spec: Spec, seed: int, progress: Progress
+) -> tuple[Predictions, ...]:
+    found, trained = [], np.flatnonzero(~held)
     if held.any():
-        scored = _score(model, data.take(held), progress)
-        found.insert(0, _predictions(Partition.HELD_OUT, data, np.flatnonzero(held), *scored))
-    run = Run(spec, validation, data, training, model, seconds, tuple(found), model.notes)
-    if validation.method != Method.CV:
-        return run
-    progress.preview(replace(run, complete=False))
-    out_of_fold = cross_validate(data, spec, validation, progress.part(final_share, 1))
-    return replace(run, predictions=(out_of_fold, *run.predictions))
+        scored = fitted.score(data.take(held), progress)
+        found.append(scored.as_predictions(Partition.HELD_OUT, data, np.flatnonzero(held)))
+    bagged = fitted.out_of_bag(progress)
+    if bagged and bagged.known.any():
+        if fitted.calibrator:
+            bagged = cross_calibrated(bagged, fitted.data, spec, seed, progress)
+        found.append(bagged.as_predictions(Partition.OUT_OF_BAG, data, trained))
+    return (*found, fitted.score(fitted.data, progress).as_predictions(Partition.TRAINING, data, trained))
 
 
-def cross_validate(data: Dataset, spec: Spec, validation: Validation, progress: Progress) -> Predictions:
-    """Pooled out-of-fold scores. A fold's model is dropped as soon as it has scored its rows."""
-    method = learner(spec.learner)
-    params = method.complete(spec.params)
-    folds = assign_folds(data, validation.folds, validation.seed)
-    sizes = np.bincount(folds)
-    begun = count()
-
-    def score_fold(fold: int) -> tuple[Floats, Floats | None]:
-        done = next(begun)
-        progress(done / len(sizes), f"Testing on fold {done + 1} of {len(sizes)}")
-        model = (method.lean_fit or method.fit)(
-            data.take(folds != fold), params, validation.seed, progress.quiet()
-        )
-        return _score(model, data.take(folds == fold), progress)
-
-    numbers = range(len(sizes))
-    scored = [score_fold(fold) for fold in numbers] if method.threaded else parallel_map(score_fold, numbers)
-    stacked = np.concatenate([scores for scores, _ in scored])
-    pooled = np.empty_like(stacked)
-    pooled[np.argsort(folds, kind="stable")] = stacked
-    curves = [errors for _, errors in scored if errors is not None]
-    staged = _mean_curve(curves, sizes) if curves else None
-    found = _predictions(Partition.OUT_OF_FOLD, data, np.arange(len(data)), pooled, staged)
-    return replace(found, folds=folds[found.rows])
+def _judged_as_given(run: Run, spec: Spec, held: Bools, folds: Ints | None, progress: Progress) -> Run:
+    """Nothing is learned, so no row is kept back. The folds and held-out rows serve only to compare."""
+    data = run.data
+    fitted = fit_spec(data, replace(spec, balance="none"), run.validation.seed, progress.quiet())
+    everything = fitted.score(data, progress).as_predictions(Partition.ALL, data, np.arange(len(data)), folds)
+    found = [everything]
+    if held[everything.rows].any():
+        scored = fitted.score(data.take(held), progress)
+        found.insert(0, scored.as_predictions(Partition.HELD_OUT, data, np.flatnonzero(held)))
+    return replace(run, training=data, model=fitted.model, predictions=tuple(found))
 
 
-def _score(model: Model, data: Dataset, progress: Progress) -> tuple[Floats, Floats | None]:
-    if isinstance(model, Staged):
-        return model.predict_staged(data.x, data.y, progress.quiet())
-    return model.predict(data.x), None
+def _option_notes(spec: Spec, fitted: Fitted) -> list[str]:
+    if not fitted.data.schema.classes:
+        plain = spec.balance == spec.calibrate == "none"
+        return [] if plain else ["Balancing and calibration need classes, so they were not used."]
+    if spec.balance == "none":
+        return []
+    if isinstance(fitted.model, GivenScore):
+        return ["Balancing has no effect on a score that is not learned."]
+    if spec.balance == "weights":
+        return ["The training rows were weighted so that each class counts the same."]
+    before, after = len(fitted.data), len(fitted.training)
+    if before == after:
+        return ["The classes are of equal size already, so balancing changed nothing."]
+    return [f"{_BALANCED_BY[spec.balance]} turned {before:,} training rows into {after:,}."]
 
 
-def _mean_curve(curves: list[Floats], sizes: Ints) -> Floats:
-    """A fold that stopped early keeps its last error."""
-    longest = max(map(len, curves))
-    padded = [np.pad(curve, (0, longest - len(curve)), mode="edge") for curve in curves]
-    return np.average(padded, axis=0, weights=sizes)
-
-
-def _predictions(
-    partition: Partition, data: Dataset, rows: Ints, scores: Floats, staged_errors: Floats | None
-) -> Predictions:
-    scored = ~np.isnan(scores.reshape(len(rows), -1)).any(axis=1)
-    kept = rows[scored]
-    left_out = len(rows) - len(kept)
-    return Predictions(partition, kept, data.y[kept], scores[scored], left_out, staged_errors=staged_errors)
+def _small_class_notes(data: Dataset, folds: Ints) -> list[str]:
+    count = int(folds.max()) + 1
+    sizes = np.bincount(data.y, minlength=len(data.schema.classes)) if data.schema.classes else []
+    small = [f"“{data.schema.classes[k]}” ({size})" for k, size in enumerate(sizes) if size < count]
+    if not small:
+        return []
+    names = ", ".join(small[:5]) + (f" and {len(small) - 5} more" if len(small) > 5 else "")
+    return [
+        f"Fewer rows than the {count} folds: {names}. Such a class keeps its probability column, "
+        "but some folds cannot test it, and its figures are rough."
+    ]

@@ -1,0 +1,164 @@
+"""Every number about one set of predictions, as plain values and as text."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.data.schema import Schema
+from engine.evaluation import losses, multiclass
+from engine.evaluation.curve import curve_of
+from engine.evaluation.decision import predicted_classes
+from engine.evaluation.delong import auc_interval, paired_z, two_sided_p
+from engine.evaluation.intervals import joint_rectangle
+from engine.evaluation.metrics import METRICS, Counts
+from engine.evaluation.paired import on_shared_rows
+from engine.evaluation.text import as_text
+from engine.run import Partition, Predictions
+
+Summary = dict[str, Any]
+
+
+def headline(predictions: Predictions, positive: int) -> tuple[str, float | None]:
+    """The one number that stands for a model: its AUC, or its RMSE for regression."""
+    scores, truth = predictions.scores, predictions.truth
+    if scores.ndim == 1:
+        return "RMSE", losses.regression_metrics(scores, truth)["rmse"]
+    if scores.shape[1] > 2:
+        return "AUC", multiclass.hand_till(scores, truth)
+    return "AUC", curve_of(predictions, positive).auc
+
+
+def delong_p(a: Predictions, b: Predictions, positive: int) -> float | None:
+    """DeLong's paired test of two AUCs, on the rows that both scored."""
+    a, b = on_shared_rows(a, b)
+    z = paired_z(a.scores[:, positive], b.scores[:, positive], a.truth == positive)
+    return None if z is None else two_sided_p(z)
+
+
+def summarise(
+    predictions: Predictions, schema: Schema, positive: int, threshold: float, loss: Floats | None = None
+) -> Summary:
+    """`metrics` and `notes`; `confusion` for two classes; `matrix`, `per_class` and `averages` for more."""
+    if not schema.classes:
+        found = _regression(predictions)
+    elif len(schema.classes) == 2:
+        found = _two_classes(predictions, schema, positive, threshold)
+    else:
+        found = _many_classes(predictions, schema, positive, loss)
+    found["notes"] = [*row_notes(predictions), *found["notes"]]
+    return {"scored_on": predictions.partition.value, "rows_scored": len(predictions.rows), **found}
+
+
+def summary_text(
+    predictions: Predictions, schema: Schema, positive: int, threshold: float, loss: Floats | None = None
+) -> str:
+    """The numbers of `summarise`, without its notes, for a fixed-width font."""
+    summary = summarise(predictions, schema, positive, threshold, loss)
+    return as_text(summary, predictions.partition, schema.classes, positive)
+
+
+def row_notes(predictions: Predictions) -> list[str]:
+    notes = []
+    if predictions.partition == Partition.TRAINING:
+        notes.append("These are the rows that the model learned from, so the scores are optimistic.")
+    if predictions.left_out:
+        why = "in every tree’s bag" if predictions.partition == Partition.OUT_OF_BAG else "without a score"
+        rows = "1 row" if predictions.left_out == 1 else f"{predictions.left_out:,} rows"
+        notes.append(f"Left out: {rows} {why}.")
+    return notes
+
+
+def baseline_note(right: int, class_sizes: list[int], classes: tuple[str, ...]) -> str:
+    """Empty if the model gets more rows right than always guessing the largest class does."""
+    largest = max(class_sizes)
+    if right > largest or not largest:
+        return ""
+    name = classes[class_sizes.index(largest)]
+    return f"Accuracy is no better than always guessing “{name}” ({largest / sum(class_sizes):.3f})."
+
+
+def _regression(predictions: Predictions) -> Summary:
+    metrics = losses.regression_metrics(predictions.scores, predictions.truth)
+    notes = []
+    if metrics["r2"] is None:
+        notes.append("R² is undefined: the observed values do not vary.")
+    elif metrics["r2"] <= 0:
+        notes.append("The predictions are no better than always guessing the mean.")
+    return {"metrics": metrics, "notes": notes}
+
+
+def _two_classes(predictions: Predictions, schema: Schema, positive: int, threshold: float) -> Summary:
+    curve = curve_of(predictions, positive)
+    counts = curve.counts(threshold)
+    metrics = {key: metric.of(counts) for key, metric in METRICS.items()} | _rectangle(counts)
+    interval = auc_interval(curve)
+    metrics |= {"auc": curve.auc, "auc_ci": interval and list(interval)}
+    metrics |= {"average_precision": curve.average_precision}
+    sizes = [counts.negatives, counts.positives] if positive else [counts.positives, counts.negatives]
+    found = _completed(metrics, predictions, baseline_note(counts.tp + counts.tn, sizes, schema.classes))
+    if curve.auc is not None and interval is None:
+        found["notes"].append("The AUC has no interval: that needs two rows of each class.")
+    return {"threshold": threshold, "confusion": counts._asdict(), **found}
+
+
+def _many_classes(predictions: Predictions, schema: Schema, positive: int, loss: Floats | None) -> Summary:
+    classes = schema.classes
+    predicted = predicted_classes(predictions.scores, positive, 0.5, loss)
+    matrix = multiclass.confusion_matrix(predictions.truth, predicted, len(classes))
+    sizes = matrix.sum(axis=1).tolist()
+    each = multiclass.per_class(matrix)
+    metrics: Summary = each[positive] | multiclass.overall(matrix)
+    metrics |= _rectangle(multiclass.against_rest(matrix, positive))
+    metrics |= {"auc": multiclass.hand_till(predictions.scores, predictions.truth), "auc_ci": None}
+    for k, values in enumerate(each):
+        values["auc"] = curve_of(predictions, k).auc
+    found = _completed(metrics, predictions, baseline_note(int(matrix.trace()), sizes, classes))
+    return found | {
+        "notes": found["notes"] + _class_notes(matrix, classes, positive, loss),
+        "matrix": matrix.tolist(),
+        "per_class": [{"class": c, "rows": n, **v} for c, n, v in zip(classes, sizes, each, strict=True)],
+        "averages": {
+            name: {key: multiclass.average([values[key] for values in each], weights) for key in each[0]}
+            for name, weights in (("macro", None), ("weighted", sizes))
+        },
+    }
+
+
+def _class_notes(matrix: Ints, classes: tuple[str, ...], positive: int, loss: Floats | None) -> list[str]:
+    notes = [
+        f"Each row gets its {'likeliest' if loss is None else 'cheapest'} class, with no threshold. "
+        "The AUC is Hand and Till’s. Sensitivity, specificity, PPV, NPV and F1 are for "
+        f"“{classes[positive]}” against the rest."
+    ]
+    for axis, what in ((0, "Never predicted, so PPV"), (1, "Absent from these rows, so sensitivity")):
+        if names := [f"“{classes[k]}”" for k in np.flatnonzero(matrix.sum(axis=axis) == 0)]:
+            notes.append(f"{what} is undefined and left out of the averages: {', '.join(names)}.")
+    return notes
+
+
+def _rectangle(counts: Counts) -> Summary:
+    sides = zip(("sensitivity_ci", "specificity_ci"), joint_rectangle(counts), strict=True)
+    return {key: side and list(side) for key, side in sides}
+
+
+def _completed(metrics: Summary, predictions: Predictions, baseline: str) -> Summary:
+    """Add the metrics of the probabilities, and the reason for each one that is undefined."""
+    notes = [baseline] if baseline else []
+    notes += [
+        f"{m.title} is undefined: {m.undefined_when}." for m in METRICS.values() if metrics[m.key] is None
+    ]
+    if metrics["auc"] is None:
+        notes.append("The AUC is undefined: it needs rows of two classes.")
+    scores, truth = predictions.scores, predictions.truth
+    metrics |= {"brier": None, "log_loss": None}
+    if not predictions.are_probabilities:
+        notes.append("Scores outside 0 to 1 are no probabilities, so they have no Brier score or log loss.")
+    elif len(truth):
+        metrics |= {"brier": losses.brier(scores, truth), "log_loss": losses.log_loss(scores, truth)}
+        if count := losses.ruled_out(scores, truth):
+            notes.append(
+                f"The true class has probability 0 in {count:,} of the rows. Log loss would be infinite, "
+                f"so it counts that as {losses.SMALLEST_PROBABILITY:.1e}."
+            )
+    return {"metrics": metrics, "notes": notes}
