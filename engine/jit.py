@@ -58,3 +58,17 @@ def kernel(function: Function) -> Function:
 def subroutine(function: Function) -> Function:
     """Compile a function that only kernels call. With no Python wrapper it compiles sooner."""
     return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy")(function)
+
+
+def bare_kernel(function: Function) -> Function:
+    """A `kernel` that makes no array and so counts no references: quicker to compile, and to run."""
+    return numba.njit(nogil=True, cache=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(
+        function
+    )
+
+
+def bare_subroutine(function: Function) -> Function:
+    """A `subroutine` that makes no array. It is merged into its callers, so calling it costs nothing."""
+    return numba.njit(
+        no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy", _nrt=False, forceinline=True
+    )(function)

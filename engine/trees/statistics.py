@@ -1,0 +1,31 @@
+"""Node statistics for a tree that was kept without them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.data.dataset import Dataset
+from engine.trees.routing import route
+from engine.trees.tree import Tree
+
+
+def described(tree: Tree, data: Dataset, weights: Floats | None = None, copies: Ints | None = None) -> Tree:
+    """The tree with the size, weight, risk and class shares of these rows, each taken `copies` times."""
+    ends = route(tree, data.x).astype(np.int64)
+    copies = np.ones(len(data), np.int64) if copies is None else copies
+    weights = (data.row_weights if weights is None else weights) * copies
+
+    def total(amounts: Floats | Ints) -> Floats:
+        return tree.summed_up(np.bincount(ends, amounts, len(tree)))
+
+    weight = total(weights)
+    divisor = np.where(weight > 0, weight, 1)
+    tree = replace(tree, size=total(copies).astype(np.int64), weight=weight)
+    if not (classes := len(data.schema.classes)):
+        y = data.y - data.y.mean()
+        return replace(tree, risk=np.maximum(total(weights * y * y) - total(weights * y) ** 2 / divisor, 0))
+    counts = np.bincount(ends * classes + data.y, weights, len(tree) * classes).reshape(-1, classes)
+    counts = tree.summed_up(counts)
+    risk = weight - counts[np.arange(len(tree)), tree.label]
+    return replace(tree, counts=counts, shares=counts / divisor[:, None], risk=risk)
