@@ -1,0 +1,24 @@
+"""How large a table may be."""
+
+from engine.errors import UserError
+
+MOST_ROWS = 10_000_000
+MOST_COLUMNS = 25_000
+MOST_CELLS = 200_000_000
+MOST_CLASSES = 100
+MOST_BYTES = 4_000_000_000  # of text, once unpacked
+LONGEST_LINE = 4_000_000  # bytes
+MOST_PACKING = 250  # how many times its own size a file may unpack to, when that is over LARGE_UNPACKED
+LARGE_UNPACKED = 100_000_000
+MOST_WORKBOOK_BYTES = 500_000_000  # unpacked
+MOST_WORKBOOK_CELLS = 20_000_000  # from A1 to the last row and column in use
+
+
+def check_shape(name: str, rows: int, columns: int) -> None:
+    for size, most, what in (
+        (columns, MOST_COLUMNS, "columns"),
+        (rows, MOST_ROWS, "rows"),
+        (rows * columns, MOST_CELLS, "cells (rows times columns)"),
+    ):
+        if size > most:
+            raise UserError(f"{name} has more than {most:,} {what}, the most that Timberline reads.")

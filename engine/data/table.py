@@ -1,0 +1,75 @@
+"""A file's contents: every column and every row, before any choice is made."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import Floats, Ints
+from engine.data.options import ReadOptions
+from engine.data.schema import Column
+from engine.data.wording import suggestion
+from engine.errors import UserError
+from engine.stored import Stored
+
+
+class Role(StrEnum):
+    PREDICTOR = "predictor"
+    ID = "id"
+    IGNORED = "ignored"
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnFacts(Stored):
+    """What reading found out about a column."""
+
+    role: Role = Role.PREDICTOR
+    reason: str = ""  # why it is no predictor, to follow "because"
+    decimal: str = "."
+    day_first: bool = False
+    # The text that stood in a number column, kept in case the column is made a category after all.
+    stray_rows: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    stray_texts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Table(Stored):
+    name: str
+    columns: tuple[Column, ...]
+    values: tuple[Floats, ...]  # one array a column; NaN is missing, and all but numbers are level positions
+    facts: tuple[ColumnFacts, ...]
+    notes: tuple[str, ...] = ()
+    options: ReadOptions = field(default_factory=ReadOptions)  # as settled on
+    asked: ReadOptions = field(default_factory=ReadOptions)  # as given
+    sheets: tuple[str, ...] = ()  # of the workbook, if it came from one
+
+    @classmethod
+    def from_arrays(cls, name: str, columns: Sequence[Column], values: Sequence[ArrayLike]) -> "Table":
+        """A table of predictors, from one array a column."""
+        arrays = tuple(np.array(column, np.float64) for column in values)
+        return cls(name, tuple(columns), arrays, (ColumnFacts(),) * len(arrays))
+
+    def __len__(self) -> int:
+        return len(self.values[0])
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {column.name: position for position, column in enumerate(self.columns)}
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.positions)
+
+    def index(self, name: str) -> int:
+        if name not in self.positions:
+            raise UserError(f"{self.name} has no column “{name}”. {suggestion(name, self.names, 'columns')}")
+        return self.positions[name]
+
+    def column(self, name: str) -> Column:
+        return self.columns[self.index(name)]
+
+    def values_of(self, name: str) -> Floats:
+        return self.values[self.index(name)]
