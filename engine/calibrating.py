@@ -77,12 +77,17 @@ def isotonic_shares(hits: Ints, rows: Ints) -> Floats:
     return isotonic_regression(hits / rows, weights=rows).x
 
 
+def corners(scores: Floats, shares: Floats) -> tuple[Floats, Floats]:
+    """A rising sequence without the points inside its level stretches."""
+    is_corner = np.ones(len(shares), bool)
+    is_corner[1:-1] = shares[:-2] != shares[2:]
+    return scores[is_corner], shares[is_corner]
+
+
 def _fit_isotonic(scores: Floats, is_positive: Bools) -> IsotonicMap:
     distinct, at, rows = np.unique(scores, return_inverse=True, return_counts=True)
     shares = isotonic_shares(np.bincount(at[is_positive], minlength=len(distinct)), rows)
-    is_knot = np.ones(len(shares), bool)
-    is_knot[1:-1] = shares[:-2] != shares[2:]
-    return IsotonicMap(distinct[is_knot], shares[is_knot])
+    return IsotonicMap(*corners(distinct, shares))
 
 
 def _fit_platt(scores: Floats, is_positive: Bools) -> PlattMap:

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.arrays import Bools, Ints
 from engine.data.dataset import Dataset
+from engine.data.wording import joined, quoted
 from engine.errors import UserError
 from engine.fitting import Fitted, cross_calibrated, fit_spec, score_folds
 from engine.folds import Method, Validation, assign_folds, hold_out
@@ -117,13 +118,13 @@ def _option_notes(spec: Spec, fitted: Fitted) -> list[str]:
 
 
 def _small_class_notes(data: Dataset, folds: Ints) -> list[str]:
-    count = int(folds.max()) + 1
-    sizes = np.bincount(data.y, minlength=len(data.schema.classes)) if data.schema.classes else []
-    small = [f"“{data.schema.classes[k]}” ({size})" for k, size in enumerate(sizes) if size < count]
+    if not data.schema.classes:
+        return []
+    count, sizes = int(folds.max()) + 1, np.bincount(data.y, minlength=len(data.schema.classes))
+    small = [f"{quoted(data.schema.classes[k])} ({size})" for k, size in enumerate(sizes) if size < count]
     if not small:
         return []
-    names = ", ".join(small[:5]) + (f" and {len(small) - 5} more" if len(small) > 5 else "")
     return [
-        f"Fewer rows than the {count} folds: {names}. Such a class keeps its probability column, "
+        f"Fewer rows than the {count} folds: {joined(small)}. Such a class keeps its probability column, "
         "but some folds cannot test it, and its figures are rough."
     ]

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.data.schema import Schema
+from engine.data.wording import counted, listed
 from engine.evaluation import losses, multiclass
 from engine.evaluation.curve import curve_of
 from engine.evaluation.decision import predicted_classes
@@ -64,8 +65,7 @@ def row_notes(predictions: Predictions) -> list[str]:
         notes.append("These are the rows that the model learned from, so the scores are optimistic.")
     if predictions.left_out:
         why = "in every tree’s bag" if predictions.partition == Partition.OUT_OF_BAG else "without a score"
-        rows = "1 row" if predictions.left_out == 1 else f"{predictions.left_out:,} rows"
-        notes.append(f"Left out: {rows} {why}.")
+        notes.append(f"Left out: {counted(predictions.left_out, 'row')} {why}.")
     return notes
 
 
@@ -132,8 +132,8 @@ def _class_notes(matrix: Ints, classes: tuple[str, ...], positive: int, loss: Fl
         f"“{classes[positive]}” against the rest."
     ]
     for axis, what in ((0, "Never predicted, so PPV"), (1, "Absent from these rows, so sensitivity")):
-        if names := [f"“{classes[k]}”" for k in np.flatnonzero(matrix.sum(axis=axis) == 0)]:
-            notes.append(f"{what} is undefined and left out of the averages: {', '.join(names)}.")
+        if names := [classes[k] for k in np.flatnonzero(matrix.sum(axis=axis) == 0)]:
+            notes.append(f"{what} is undefined and left out of the averages: {listed(names)}.")
     return notes
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats
+from engine.data.choices import find_class
 from engine.data.dataset import Dataset
 from engine.errors import UserError
 from engine.models.learner import Learner
@@ -48,9 +49,8 @@ def _position(data: Dataset, name: str | None) -> int:
 
 def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> ColumnScore:
     position, classes = _position(data, params["column"]), data.schema.classes
-    name, label = data.schema.names[position], params["points_to"] or classes[-1]
-    if label not in classes:
-        raise UserError(f"There is no class “{label}”. The classes are {', '.join(classes)}.")
+    points_to = find_class(data.schema, params["points_to"] or classes[-1])
+    name, label = data.schema.names[position], classes[points_to]
     values = data.x[: data.real_rows, position]
     values = values[np.isfinite(values)]
     if not len(values):
@@ -60,7 +60,7 @@ def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> Column
         notes.append(f"One column cannot tell the other classes apart: judge “{label}” against the rest.")
     is_probability = bool(values.min() >= 0 and values.max() <= 1)
     median = float(np.median(values))
-    return ColumnScore(position, classes.index(label), len(classes), is_probability, median, tuple(notes))
+    return ColumnScore(position, points_to, len(classes), is_probability, median, tuple(notes))
 
 
 COLUMN = Learner(

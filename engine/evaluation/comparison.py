@@ -1,0 +1,84 @@
+"""Several models side by side, with the baseline that they have to beat."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.evaluation.decision import predicted_classes
+from engine.evaluation.summary import headline, summarise
+from engine.progress import Progress
+from engine.run import Partition, Predictions, Run
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    """A model as it is compared: on which rows, and at which threshold."""
+
+    name: str
+    run: Run
+    predictions: Predictions
+    threshold: float
+    loss: Floats | None = None  # decides among three or more classes
+
+    def classify(self, predictions: Predictions, positive: int) -> Ints:
+        return predicted_classes(predictions.scores, positive, self.threshold, self.loss)
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """One line of the comparison table."""
+
+    name: str
+    predictions: Predictions
+    metrics: dict[str, Any]
+    threshold: float | None = None
+    over_folds: tuple[float, float] | None = None  # mean and standard deviation of the AUC or RMSE
+    fit_seconds: float | None = None
+
+
+def fold_values(predictions: Predictions, positive: int) -> Floats:
+    """The AUC or RMSE of each fold that has one."""
+    if predictions.folds is None:
+        return np.empty(0)
+    parts = (predictions.take(predictions.folds == fold) for fold in np.unique(predictions.folds))
+    return np.array([value for part in parts if (value := headline(part, positive)[1]) is not None])
+
+
+def standing(entrant: Entrant, positive: int) -> Standing:
+    run, predictions = entrant.run, entrant.predictions
+    metrics = summarise(predictions, run.data.schema, positive, entrant.threshold, entrant.loss)["metrics"]
+    values = fold_values(predictions, positive)
+    spread = (float(values.mean()), float(values.std(ddof=1))) if len(values) > 1 else None
+    return Standing(entrant.name, predictions, metrics, entrant.threshold, spread, run.fit_seconds)
+
+
+def baseline_standing(like: Entrant, positive: int) -> Standing:
+    """Always the largest class of the same rows, with the class shares as scores; or always their mean."""
+    rows, schema = like.predictions, like.run.data.schema
+    if schema.classes:
+        guess = np.bincount(rows.truth, minlength=len(schema.classes)) / len(rows.truth)
+        name, scores = f"Always “{schema.classes[int(guess.argmax())]}”", np.tile(guess, (len(rows.truth), 1))
+        threshold = 0.0 if guess.argmax() == positive else 0.5
+    else:
+        name, scores, threshold = "Always the mean", np.full(len(rows.truth), rows.truth.mean()), 0.5
+    guesses = Predictions(rows.partition, rows.rows, rows.truth, scores)
+    return Standing(name, guesses, summarise(guesses, schema, positive, threshold)["metrics"])
+
+
+def standings(entrants: list[Entrant], positive: int, progress: Progress) -> list[Standing]:
+    """One for each entrant, then the baseline on the rows of the one that scored most."""
+    found = []
+    for done, entrant in enumerate(entrants):
+        progress(done / len(entrants), f"Measuring {entrant.name}")
+        found.append(standing(entrant, positive))
+    return [*found, baseline_standing(max(entrants, key=lambda e: len(e.predictions.rows)), positive)]
+
+
+def unevenness(entrants: list[Entrant]) -> str:
+    """A warning if the models were not judged on the same rows or in the same way."""
+    kinds = {entrant.predictions.partition for entrant in entrants} - {Partition.ALL}
+    if len(kinds) > 1 or len({len(entrant.predictions.rows) for entrant in entrants}) > 1:
+        return "The models were not all scored on the same rows: see the Rows column."
+    return ""

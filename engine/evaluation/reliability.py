@@ -1,0 +1,60 @@
+"""How well scores can be read as probabilities."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.calibrating import corners, isotonic_shares
+from engine.evaluation.curve import ThresholdCurve
+from engine.evaluation.intervals import clopper_pearson
+
+
+@dataclass(frozen=True, eq=False)
+class Bins:
+    """The points of a calibration plot. Rows with the same score always share a bin."""
+
+    predicted: Floats  # the rows' mean score; the bin's middle would bias the plot near 0 and 1
+    observed: Floats
+    low: Floats
+    high: Floats
+    rows: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class BrierSplit:
+    """`calibration` is what the isotonic fit removes from the Brier score, and `refinement` what is left."""
+
+    brier: float
+    calibration: float
+    refinement: float
+    isotonic: tuple[Floats, Floats]  # scores and fitted shares, at both ends of each level stretch
+
+
+def calibration_bins(curve: ThresholdCurve, count: int = 10, equal_width: bool = False) -> Bins:
+    """At most `count` bins, of about equal rows or of equal width, with exact 95% intervals."""
+    rows = curve.positives_at + curve.negatives_at
+    if equal_width:
+        starts = curve.scores.searchsorted(np.arange(1, count) / count, side="right")
+    elif len(rows) <= count:
+        starts = np.arange(len(rows))
+    else:
+        middle_ranks = np.cumsum(rows) - rows / 2
+        starts = middle_ranks.searchsorted(np.arange(1, count) * int(rows.sum()) / count)
+    starts = np.unique(np.append(0, starts[starts < len(rows)]))
+    sizes, hits = np.add.reduceat(rows, starts), np.add.reduceat(curve.positives_at, starts)
+    low, high = np.array([clopper_pearson(hit, size) for hit, size in zip(hits, sizes, strict=True)]).T
+    return Bins(np.add.reduceat(curve.scores * rows, starts) / sizes, hits / sizes, low, high, sizes)
+
+
+def brier_split(curve: ThresholdCurve) -> BrierSplit:
+    hits, misses = curve.positives_at, curve.negatives_at
+
+    def brier(probabilities: Floats) -> float:
+        squared = hits * (1 - probabilities) ** 2 + misses * probabilities**2
+        return float(squared.sum()) / (curve.positives + curve.negatives)
+
+    shares = isotonic_shares(hits, hits + misses)
+    total = brier(curve.scores)
+    refinement = min(brier(shares), total)
+    return BrierSplit(total, total - refinement, refinement, corners(curve.scores, shares))
