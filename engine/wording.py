@@ -1,0 +1,43 @@
+"""Numbers and lists as they appear in sentences, labels and tables."""
+
+import math
+from collections.abc import Sequence
+
+UNDEFINED = "undefined"
+
+
+def fixed(value: float | None, places: int = 3) -> str:
+    """For shares and scores, which line up in columns."""
+    return UNDEFINED if value is None or math.isnan(value) else f"{value:z.{places}f}"
+
+
+def number(value: float | None, digits: int = 4) -> str:
+    """For a value of any size: `digits` significant digits, but never fewer than its whole part."""
+    if value is None or math.isnan(value):
+        return UNDEFINED
+    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:z.{digits}g}"
+
+
+def percent(share: float | None, places: int = 1) -> str:
+    return UNDEFINED if share is None or math.isnan(share) else f"{share:z.{places}%}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Sequence[str], most: int = 5) -> str:
+    """As in "a, b and c", or "a, b and 7 more"."""
+    shown = [*items[: most - 1], f"{len(items) - most + 1:,} more"] if len(items) > most else list(items)
+    return " and ".join([", ".join(shown[:-1]), shown[-1]]) if len(shown) > 1 else "".join(shown)
+
+
+def spreadsheet_text(text: str) -> str:
+    """A cell that a spreadsheet shows as it is and never runs as a formula."""
+    if not text.lstrip().startswith(("=", "+", "-", "@")):
+        return text
+    try:
+        float(text.replace(",", "").removesuffix("%"))
+    except ValueError:
+        return "'" + text
+    return text
