@@ -46,14 +46,23 @@ def side_levels(split: Split, side: int, column: Column) -> list[str]:
     return [label for k, label in enumerate(column.levels) if (k < split.cut) == below]
 
 
-def condition(split: Split, side: int, schema: Schema, x: Floats | None = None, most_levels: int = 0) -> str:
+def condition(
+    split: Split,
+    side: int,
+    schema: Schema,
+    x: Floats | None = None,
+    most_levels: int = 0,
+    at_least: str = "≥",
+) -> str:
     """What the rows on one side share, less the variable's name: `< 2.45`, `≥ 9.5` or `= 1st, 2nd`."""
     column = schema.predictors[split.variable]
     below = split.below_left == (side == LEFT)
     if split.cut == np.inf:
         return "is known" if below else "is missing"
     if not column.is_category:
-        return f"{'<' if below else '≥'} {cut_text(split.cut, None if x is None else x[:, split.variable])}"
+        return (
+            f"{'<' if below else at_least} {cut_text(split.cut, None if x is None else x[:, split.variable])}"
+        )
     labels = side_levels(split, side, column)
     if not labels:
         return "is missing"
@@ -62,13 +71,22 @@ def condition(split: Split, side: int, schema: Schema, x: Floats | None = None, 
     return "= " + ", ".join(labels)
 
 
-def split_text(split: Split, side: int, schema: Schema, x: Floats | None = None, most_levels: int = 0) -> str:
+def split_text(
+    split: Split,
+    side: int,
+    schema: Schema,
+    x: Floats | None = None,
+    most_levels: int = 0,
+    at_least: str = "≥",
+) -> str:
     """Such as `Petal.Length < 2.45`. Given the training rows `x`, a cut has no more digits than they need."""
-    return f"{schema.names[split.variable]} {condition(split, side, schema, x, most_levels)}"
+    return f"{schema.names[split.variable]} {condition(split, side, schema, x, most_levels, at_least)}"
 
 
-def node_text(tree: Tree, node: int, schema: Schema, x: Floats | None = None, most_levels: int = 0) -> str:
+def node_text(
+    tree: Tree, node: int, schema: Schema, x: Floats | None = None, most_levels: int = 0, at_least: str = "≥"
+) -> str:
     """The test that leads into a node."""
     if node == 0:
         return "root"
-    return split_text(tree.split(tree.parent[node]), tree.side(node), schema, x, most_levels)
+    return split_text(tree.split(tree.parent[node]), tree.side(node), schema, x, most_levels, at_least)

@@ -1,0 +1,119 @@
+"""Putting an unordered category's levels in an order whose best cut is the subset wanted."""
+
+import math
+
+from engine.arrays import Floats, Ints
+from engine.jit import bare_subroutine
+from engine.trees.codes import LEFT, RIGHT
+from engine.trees.descent import at
+from engine.trees.impurity import parted_impurity
+from engine.trees.records import AXIS, HALF, HIGH_SUMS, KNOWN_SUMS, POSITION, Record, Records
+
+_POWER_STEPS = 12
+
+
+@bare_subroutine
+def find_runs(keys: Ints, top: int, items: Records, runs: Records) -> int:
+    """List the levels present, each with its mean `amount` as its score, and return their number."""
+    present, i = 0, 1
+    while i <= top:
+        run = runs[at(present)]
+        run.level, run.first = keys[at(i)] >> HALF, i
+        weight = amount = 0.0
+        while i <= top and keys[at(i)] >> HALF == run.level:
+            weight += items[at(keys[at(i)] & POSITION)].weight
+            amount += items[at(keys[at(i)] & POSITION)].amount
+            i += 1
+        run.stop, run.weight, run.score = i, weight, amount / weight
+        present += 1
+    return present
+
+
+@bare_subroutine
+def score_by_best_subset(
+    keys: Ints, items: Records, runs: Records, last_level: int, known: Record, sums: Floats, rules: Record
+) -> None:
+    """Try all subsets in Gray-code order. The levels of the first best score 0, and the others 1."""
+    for k in range(known.classes):
+        sums[HIGH_SUMS, k] = sums[KNOWN_SUMS, k]
+    movable = len(runs) - (runs[len(runs) - 1].level == last_level)
+    least, best, low, count = math.inf, 0, 0.0, 0
+    for step in range(1, 1 << movable):
+        subset, moved = step ^ step >> 1, 0
+        while not step >> moved & 1:
+            moved += 1
+        sign = 1 if subset >> moved & 1 else -1
+        for i in range(runs[moved].first, runs[moved].stop):
+            item = items[at(keys[at(i)] & POSITION)]
+            sums[HIGH_SUMS, at(item.label)] -= sign * item.weight
+            low += sign * item.weight
+            count += sign * item.count
+        if rules.minbucket <= count <= known.count - rules.minbucket:
+            impurity, _ = parted_impurity(sums, known.classes, low, known.weight - low, rules.information)
+            if impurity < least:
+                least, best = impurity, subset
+    for k in range(len(runs)):
+        runs[k].score = 1 - (best >> k & 1)
+
+
+@bare_subroutine
+def score_by_main_axis(keys: Ints, items: Records, runs: Records, known: Record, sums: Floats) -> None:
+    """Score levels along the first principal component of their class shares, found by power iteration."""
+    for k in range(known.classes):
+        sums[AXIS, k] = 1 / (k + 1.5)
+    for _ in range(_POWER_STEPS):
+        centre, size = 0.0, 1e-300
+        for k in range(known.classes):
+            centre += sums[AXIS, k] * sums[KNOWN_SUMS, k] / known.weight
+            size += abs(sums[AXIS, k])
+            sums[HIGH_SUMS, k] = 0.0
+        for k in range(len(runs)):
+            along = 0.0
+            for i in range(runs[k].first, runs[k].stop):
+                item = items[at(keys[at(i)] & POSITION)]
+                along += item.weight * sums[AXIS, at(item.label)]
+            runs[k].score = (along / runs[k].weight - centre) / size
+            for i in range(runs[k].first, runs[k].stop):
+                item = items[at(keys[at(i)] & POSITION)]
+                sums[HIGH_SUMS, at(item.label)] += item.weight * runs[k].score
+        for k in range(known.classes):
+            sums[AXIS, k] = sums[HIGH_SUMS, k]
+
+
+@bare_subroutine
+def rank_by_score(keys: Ints, runs: Records, two_groups: bool, spare: Ints, order: Ints) -> None:
+    """Rewrite the keys with the levels ranked by score, then by level. Each score becomes that rank."""
+    for k in range(len(runs)):
+        order[at(k)] = k
+    gap = len(runs)
+    while gap > 1:  # Shell sort
+        gap = gap // 3 if gap > 11 else 1
+        for k in range(gap, len(runs)):
+            moving, place = order[at(k)], k
+            while place >= gap:
+                other = order[at(place - gap)]
+                ahead = runs[at(other)].score - runs[at(moving)].score
+                if ahead < 0 or (ahead == 0 and other < moving):
+                    break
+                order[at(place)] = other
+                place -= gap
+            order[at(place)] = moving
+    stop = 1
+    for k in range(len(runs)):
+        run = runs[at(order[at(k)])]
+        run.score = run.score if two_groups else k
+        for i in range(run.first, run.stop):
+            spare[at(stop)] = int(run.score) << HALF | keys[at(i)] & POSITION
+            stop += 1
+    for i in range(1, stop):
+        keys[at(i)] = spare[at(i)]
+    keys[0] = keys[1]
+
+
+@bare_subroutine
+def write_levels(runs: Records, first_high: int, low_left: bool, levels: Ints, slot: int) -> None:
+    """Record the split that puts the ranks from `first_high` on the high side."""
+    levels[slot] = len(runs)
+    for k in range(len(runs)):
+        side = LEFT if (runs[at(k)].score < first_high) == low_left else RIGHT
+        levels[at(slot + 1 + k)] = 2 * runs[at(k)].level + side

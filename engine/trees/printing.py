@@ -1,0 +1,89 @@
+"""A tree and its cp table as plain values and as text in rpart's layout."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.data.schema import Schema
+from engine.trees.abilities import CpTable
+from engine.trees.tree import Tree
+from engine.trees.wording import node_text, number_text
+
+
+def prediction(tree: Tree, node: int, schema: Schema) -> str | float:
+    return schema.classes[tree.label[node]] if schema.classes else float(tree.value[node])
+
+
+def _plain_test(tree: Tree, node: int, schema: Schema, x: Floats | None) -> str:
+    return node_text(tree, node, schema, x, at_least=">=")
+
+
+def node_records(tree: Tree, schema: Schema, x: Floats | None = None) -> list[dict[str, Any]]:
+    """In rpart's order and numbering. As there, `split` is the test that leads into the node."""
+    assert tree.size is not None
+    return [
+        {
+            "id": tree.numbers[node],
+            "n": int(tree.size[node]),
+            "split": _plain_test(tree, node, schema, x),
+            "prediction": prediction(tree, node, schema),
+            "leaf": not tree.left[node],
+        }
+        for node in tree.preorder
+    ]
+
+
+def tree_text(tree: Tree, schema: Schema, x: Floats | None = None) -> str:
+    """A tree with node statistics, laid out as `print` shows an rpart fit."""
+    assert tree.size is not None and tree.risk is not None
+    heading = "loss, yval, (yprob)" if schema.classes else "deviance, yval"
+    lines = [f"n= {tree.size[0]}", "", f"node), split, n, {heading}", "      * denotes terminal node", ""]
+    width = len(str(max(tree.numbers)))
+    for node in tree.preorder:
+        if schema.classes and tree.shares is not None:
+            shares = " ".join(f"{share:.7f}" for share in tree.shares[node])
+            outcome = f"{prediction(tree, node, schema)} ({shares})"
+        else:
+            outcome = number_text(tree.value[node], 7)
+        lines.append(
+            f"{'  ' * tree.depth[node]}{tree.numbers[node]:>{width}}) {_plain_test(tree, node, schema, x)} "
+            f"{tree.size[node]} {number_text(tree.risk[node], 7)} {outcome}{'' if tree.left[node] else ' *'}"
+        )
+    return "\n".join(lines)
+
+
+def cp_records(table: CpTable) -> list[dict[str, float]]:
+    names = ("cp", "nsplit", "rel_error", "xerror", "xstd")
+    return [{name: getattr(table, name)[row].item() for name in names} for row in range(len(table))]
+
+
+def cp_text(table: CpTable, chosen_row: int) -> str:
+    lines = [
+        f"{'':4}{'CP':>12}{'nsplit':>8}{'rel error':>11}" + f"{'xerror':>10}{'xstd':>10}" * table.validated
+    ]
+    for row, entry in enumerate(cp_records(table)):
+        line = (
+            "{:<4}{cp:>12.6g}{nsplit:>8}{rel_error:>11.5f}" + "{xerror:>10.5f}{xstd:>10.6f}" * table.validated
+        )
+        lines.append(line.format(row + 1, **entry) + "  <- this tree" * (row == chosen_row))
+    return "\n".join(lines)
+
+
+def importance_record(importance: Floats, schema: Schema) -> dict[str, float]:
+    """The predictors that have any, the most important first."""
+    order = np.argsort(-importance, kind="stable")
+    return {schema.names[j]: float(importance[j]) for j in order if importance[j] > 0}
+
+
+def importance_text(importance: Floats, schema: Schema, most: int = 20) -> str:
+    ranked = list(importance_record(importance, schema).items())
+    if not ranked:
+        return "Variable importance: none, as there is no split"
+    width, total = max(len(name) for name, _ in ranked[:most]), float(importance.sum())
+    lines = [
+        f"  {name:<{width}}  {number_text(value, 6):>12}  {value / total:4.0%}"
+        for name, value in ranked[:most]
+    ]
+    rest = [f"  and {len(ranked) - most} more"] * (len(ranked) > most)
+    return "\n".join(["Variable importance", *lines, *rest])
