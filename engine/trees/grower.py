@@ -38,7 +38,9 @@ class Rules:
 
 def target_unit(data: Dataset) -> float:
     """A power of two near the size of a numeric target. In this unit, squares neither overflow nor vanish."""
-    return 1.0 if data.schema.classes else float(np.ldexp(1.0, np.frexp(np.abs(data.y).max())[1] - 1))
+    return (
+        1.0 if data.schema.classes else float(np.ldexp(1.0, np.frexp(np.abs(data.y).max(initial=0))[1] - 1))
+    )
 
 
 class Grower:
