@@ -1,0 +1,1 @@
+"""Boosting: one histogram grower, and the rounds that AdaBoost and gradient boosting play on it."""

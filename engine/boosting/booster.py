@@ -1,0 +1,91 @@
+"""What the two boosters share: a fitted sum of trees, and reporting on the rounds."""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Floats
+from engine.data.schema import Schema
+from engine.data.wording import counted
+from engine.models.abilities import GrowingErrors
+from engine.progress import Progress
+from engine.stored import Stored
+from engine.trees.grove import Grove
+from engine.trees.summing import sum_staged, sum_trees
+
+_REPORT_SECONDS = 0.05
+
+
+def softmax(totals: Floats) -> Floats:
+    odds = np.exp(totals - totals.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Booster(Stored):
+    grove: Grove
+    start: Floats  # each class's score before any tree (-inf if no row had it), or the regression's one
+    per_round: int  # trees
+    sharpness: float  # a class's log odds are this times its score
+    importance: Floats
+    notes: tuple[str, ...]
+
+    @property
+    def tree_count(self) -> int:
+        return len(self.grove)
+
+    @property
+    def stages(self) -> int:
+        return len(self.grove) // self.per_round
+
+    def totals(self, x: Floats, stages: int) -> Floats:
+        """Rows by classes: the scores after so many rounds."""
+        return sum_trees(self.grove, x, self.start, stages * self.per_round)
+
+    def predict(self, x: Floats) -> Floats:
+        return self.predict_first(x, self.stages)
+
+    def predict_first(self, x: Floats, stages: int) -> Floats:
+        return self.from_totals(self.totals(x, stages))
+
+    def predict_staged(self, x: Floats, y: NDArray[Any], progress: Progress) -> tuple[Floats, Floats]:
+        totals, errors = sum_staged(self.grove, x, y, self.start, progress, self.per_round)
+        return self.from_totals(totals), errors
+
+    def from_totals(self, totals: Floats) -> Floats:
+        return totals[:, 0] if len(self.start) == 1 else softmax(self.sharpness * totals)
+
+    def summary(self, schema: Schema) -> dict[str, Any]:
+        return {
+            "rounds": self.stages,
+            "importance": dict(zip(schema.names, self.importance.tolist(), strict=True)),
+        }
+
+    def summary_text(self, schema: Schema) -> str:
+        width = max(map(len, schema.names), default=0)
+        shares = 100 * self.importance / (self.importance.sum() or 1)
+        ranked = [
+            f"  {schema.names[j]:<{width}}  {shares[j]:5.1f}%" for j in np.argsort(-shares, kind="stable")
+        ]
+        size = f"{counted(self.stages, 'round')}, {counted(self.tree_count, 'tree')}"
+        return "\n".join([size, "", "Importance (share of the improvement from all splits)", *ranked])
+
+
+class RoundLog:
+    """Collects each round's training error, and passes the curve on a few times a second."""
+
+    def __init__(self, rounds: int, progress: Progress) -> None:
+        self._errors = np.empty(rounds)
+        self._progress = progress
+        self._reported = -np.inf
+
+    def record(self, index: int, error: float) -> None:
+        self._errors[index] = error
+        done, rounds = index + 1, len(self._errors)
+        if (now := time.perf_counter()) - self._reported > _REPORT_SECONDS or done == rounds:
+            self._reported = now
+            self._progress(done / rounds, f"Boosting round {done:,} of {rounds:,}")
+            self._progress.preview(GrowingErrors(self._errors[:done].copy(), out_of_bag=False))

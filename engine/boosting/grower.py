@@ -1,0 +1,121 @@
+"""The memory that growing needs, and the threads that share it."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Floats, Ints
+from engine.boosting.binning import Bins
+from engine.boosting.growing import BEGIN, CHOOSE, NODE, STATE, WHOLE_TREE, advance
+from engine.parallel import CORES, parallel_map
+from engine.progress import Progress
+from engine.trees.codes import NO_SIDE
+
+CELLS_FOR_A_THREAD = 250_000  # with less to do, waking a thread costs more than it saves
+
+
+class Work(NamedTuple):
+    pairs: Floats  # each row's pull and mass; a row with no mass only rides along
+    channel: Ints  # which of the histogram's channels each row adds to
+    ends: Ints  # the leaf that each row reaches
+    depth: int
+    limits: Floats  # the penalty on a leaf's value, and the least mass that a leaf may have
+    state: NDArray[Any]
+    nodes: NDArray[Any]
+    sums: Floats  # each node's pairs, summed by channel
+    left_sums: Floats
+    sides: Ints  # nodes by bins
+    stack: Ints
+    rows: Ints  # grouped by block, then by node
+    spare: Ints
+    spans: Ints  # blocks by nodes: where in `rows` the node's begin and end
+    histograms: Floats  # blocks by buffers by cells
+    pool: Floats
+    order: Ints  # the slots in the order that they are scanned
+    scratch: Floats  # the worth that a split must beat, then one side's running sums
+
+
+@dataclass(eq=False)
+class Sapling:
+    """A tree as grown. Its booster then sets what each node says: its `value`, and its label in `nodes`."""
+
+    nodes: NDArray[Any]
+    sums: Floats
+    levels: dict[int, Ints]  # for each split on a category, entries as in Tree.levels
+    value: Floats
+    gain_unit: float = 1.0  # turns the nodes' gains into improvements that compare between trees
+
+
+class Grower:
+    """Grows tree after tree on the same rows. Fill `pairs`, call `grow`, and read the leaves in `ends`."""
+
+    def __init__(
+        self,
+        bins: Bins,
+        depth: int,
+        penalty: float,
+        least_mass: float,
+        channel: Ints | None = None,
+        threads: bool = True,
+    ) -> None:
+        rows = bins.codes.shape[1]
+        channels = 1 if channel is None else int(channel.max()) + 1
+        blocks = max(min(CORES, len(bins.slots) // CELLS_FOR_A_THREAD), 1) if threads else 1
+        nodes, cells = min(2 ** (depth + 1), 2 * rows), int(bins.first[-1]) * 2 * channels
+        spans = np.zeros((blocks, nodes, 2), np.int64)
+        spans[:, 0] = (np.arange(blocks)[:, None] + np.arange(2)) * rows // blocks
+        self._bins = bins
+        self._any_unordered = bool(bins.unordered.any())
+        self._work = Work(
+            pairs=np.zeros(2 * rows),
+            channel=np.zeros(rows, np.int64) if channel is None else np.array(channel, np.int64),
+            ends=np.zeros(rows, np.uint32),
+            depth=int(depth),
+            limits=np.array([penalty, least_mass], np.float64),
+            state=np.zeros(1, STATE),
+            nodes=np.zeros(nodes, NODE),
+            sums=np.zeros((nodes, 2 * channels)),
+            left_sums=np.zeros((nodes, 2 * channels)),
+            sides=np.zeros((nodes, np.diff(bins.first).max(initial=1)), np.uint8),
+            stack=np.zeros(depth + 2, np.int64),
+            rows=np.empty(rows, np.uint32),
+            spare=np.empty(rows, np.uint32),
+            spans=spans,
+            histograms=np.empty((blocks, 2 * depth - 1, cells)),
+            pool=np.empty(cells),
+            order=np.arange(bins.first[-1], dtype=np.int64),
+            scratch=np.zeros(1 + 2 * channels),
+        )
+        self.pairs, self.ends = self._work.pairs, self._work.ends
+
+    def grow(self, progress: Progress) -> Sapling:
+        work = self._work
+
+        def step(task: int) -> None:
+            advance(self._bins, work, task, progress.stop_flag)
+
+        if len(work.spans) == 1:
+            step(WHOLE_TREE)
+        else:
+            step(BEGIN)
+            parallel_map(step, range(len(work.spans)))
+            while not work.state[0]["finished"]:
+                progress.check()
+                step(CHOOSE)
+                parallel_map(step, range(len(work.spans)))
+        progress.check()
+        count = work.state[0]["count"]
+        nodes = work.nodes[:count].copy()
+        levels = self._levels(nodes) if self._any_unordered else {}
+        return Sapling(nodes, work.sums[:count].copy(), levels, np.zeros(count))
+
+    def _levels(self, nodes: NDArray[Any]) -> dict[int, Ints]:
+        found = {}
+        for node, variable in enumerate(nodes["variable"].tolist()):
+            if variable >= 0 and self._bins.unordered[variable]:
+                sides = self._work.sides[node, : self._bins.first[variable + 1] - self._bins.first[variable]]
+                seen = np.flatnonzero(sides < NO_SIDE)
+                found[node] = 2 * seen + sides[seen]
+        return found

@@ -1,0 +1,1 @@
+"""What ensembles are asked to explain: importance, partial dependence, votes and diversity."""

@@ -1,0 +1,150 @@
+"""AdaBoost (SAMME): each round gives more weight to the rows that the last tree got wrong."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.boosting.abilities import Round
+from engine.boosting.binning import make_bins
+from engine.boosting.booster import Booster, RoundLog, softmax
+from engine.boosting.grower import Grower, Sapling
+from engine.boosting.losses import grid_for, reweigh, weighted_pairs
+from engine.boosting.packing import pack
+from engine.boosting.settings import bins_setting, depth_setting, rate_setting, rounds_setting
+from engine.data.dataset import Dataset
+from engine.data.schema import Schema
+from engine.models.learner import Learner
+from engine.models.parameters import Params
+from engine.progress import Progress
+from engine.trees.grove import Grove
+from engine.trees.routing import route
+from engine.trees.statistics import described
+from engine.trees.summing import sum_trees
+from engine.trees.tree import Tree
+
+_GRID = grid_for(1.0)
+_ROUNDING = 1e-9
+_ROWS_FOR_SHARPNESS = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class AdaBoost(Booster):
+    errors: Floats  # each round's weighted error
+
+    @property
+    def says(self) -> Floats:
+        return self.grove.nodes.value[self.grove.roots]
+
+    def _weights(self, index: int, training: Dataset) -> Floats:
+        """A row's weight grew with every say against it, which is to shrink with every say for it."""
+        support = self.totals(training.x, index)[np.arange(len(training)), training.y]
+        weights = training.row_weights * np.exp(support[np.isfinite(support)].min() - np.abs(support))
+        return weights / weights.sum()
+
+    def round(self, index: int, training: Dataset) -> Round:
+        tree, weights = self.grove[index], self._weights(index, training)
+        wrong = tree.label[route(tree, training.x)] != training.y
+        say, error = float(self.says[index]), float(self.errors[index])
+        return Round((tree,), say, weights * len(weights), weights, wrong, error)
+
+    def member(self, index: int, training: Dataset) -> Tree:
+        return described(self.grove[index], training, self._weights(index, training) * len(training))
+
+    def summary(self, schema: Schema) -> dict[str, Any]:
+        return super().summary(schema) | {"says": self.says.tolist(), "weighted_errors": self.errors.tolist()}
+
+
+def _vote(sapling: Sapling, present: Ints) -> float:
+    """Label each node with its heaviest class. Returns the tree's weighted error."""
+    pulls, mass = sapling.sums[:, ::2], sapling.sums[:, 1::2].sum(axis=1)
+    if len(present) == 2:
+        winner, right = (pulls[:, 0] > 0).astype(np.int64), (mass + np.abs(pulls[:, 0])) / 2
+    else:
+        winner, right = pulls.argmax(axis=1), pulls.max(axis=1)
+    sapling.nodes["label"] = present[winner]
+    return float((mass - right)[sapling.nodes["left"] == 0].sum() / mass[0])
+
+
+def _fit(data: Dataset, params: Params, _seed: int, progress: Progress) -> AdaBoost:
+    rows, y, weights = len(data), np.array(data.y, np.int64), data.row_weights / data.row_weights.sum()
+    present = np.flatnonzero(np.bincount(y, weights))
+    classes = len(present)
+    # Two classes share one channel, by pulling in opposite directions.
+    channel = None if classes == 2 else np.searchsorted(present, y).clip(max=classes - 1)
+    pulls = np.where(y == present[0], -1.0, 1.0) if classes == 2 else np.ones(rows)
+    bins = make_bins(data, params["bins"], 1 if classes == 2 else classes, progress)
+    grower = Grower(bins, params["depth"], 0.0, _GRID, channel)
+    start = np.full(len(data.schema.classes), -np.inf)
+    start[present] = 0
+    votes, leader = np.zeros((len(start), rows)), np.full(rows, present[0], np.int64)
+    log = RoundLog(params["trees"], progress)
+    saplings: list[Sapling] = []
+    errors: list[float] = []
+    notes: tuple[str, ...] = ()
+    for index in range(params["trees"]):
+        weighted_pairs(grower.pairs, pulls, weights, _GRID)
+        sapling = grower.grow(progress)
+        error = _vote(sapling, present)
+        if error == 0:  # its say would be infinite; outvoting all the others comes to the same
+            say = sum(earlier.value[0] for earlier in saplings) + np.log(2 * rows * classes)
+            notes = (f"AdaBoost stopped at round {index + 1:,}, whose tree gets every training row right.",)
+        elif error >= 1 - 1 / classes - _ROUNDING:
+            say = 0.0
+            notes = (f"AdaBoost stopped at round {index + 1:,}, whose tree does no better than guessing.",)
+            if saplings:
+                break
+        else:
+            say = params["learning_rate"] * np.log((1 - error) / error * (classes - 1))
+        sapling.value += say
+        sapling.gain_unit = say * rows / (2 if classes == 2 else 1)
+        saplings.append(sapling)
+        errors.append(error)
+        labels = sapling.nodes["label"].astype(np.int64)
+        log.record(index, reweigh(weights, y, grower.ends, labels, say, votes, leader) / rows)
+        if notes:
+            break
+    grove = pack(saplings)
+    importance = grove.nodes.importance(data.x.shape[1])
+    return AdaBoost(grove, start, 1, _sharpness(grove, start, data), importance, notes, np.array(errors))
+
+
+def _sharpness(grove: Grove, start: Floats, data: Dataset) -> float:
+    """Theory reads the votes as log odds. Once they fit every row they claim too much: scale them down.
+
+    The scale has the least log loss on Platt's targets, which doubt every label by about one part in n.
+    """
+    rows = np.flatnonzero(data.row_weights)
+    rows = rows[:: -(-len(rows) // _ROWS_FOR_SHARPNESS)]
+    present = np.isfinite(start)
+    votes = sum_trees(grove, data.x[rows], start)
+    own, votes = votes[np.arange(len(rows)), data.y[rows]], votes[:, present]
+    doubt = 2 / (len(rows) + 2)
+    wanted = (1 - doubt) * own + doubt * votes.mean(axis=1)
+
+    def too_sharp(scale: float) -> bool:
+        expected = (softmax(scale * votes) * votes).sum(axis=1)
+        return bool(np.average(expected - wanted, weights=data.row_weights[rows]) > 0)
+
+    if not too_sharp(1.0):
+        return 1.0
+    low, high = 1e-6, 1.0
+    for _ in range(12):
+        middle = np.sqrt(low * high)
+        low, high = (low, middle) if too_sharp(middle) else (middle, high)
+    return float(high)
+
+
+ADABOOST = Learner(
+    key="adaboost",
+    title="AdaBoost",
+    summary="Stumps in turn, each weighting the rows that the last got wrong",
+    fit=_fit,
+    parameters=(
+        rounds_setting("Each round adds one tree to the vote."),
+        depth_setting(1),
+        rate_setting(1.0, "Scales each tree's say, and with it the reweighting. Textbook AdaBoost has 1."),
+        bins_setting(4096),
+    ),
+)
