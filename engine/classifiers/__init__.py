@@ -1,0 +1,1 @@
+"""Parts of the classifiers that are not trees."""

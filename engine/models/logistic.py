@@ -1,0 +1,196 @@
+"""Logistic regression, for two classes or more."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Bools, Floats
+from engine.classifiers.algebra import BlockPredictor, cross_product, independent_columns, steady_product
+from engine.classifiers.classes import SeenClasses, counted_rows, seen_classes
+from engine.classifiers.coding import Coding, coding_notes, learn_coding, too_many_terms
+from engine.classifiers.coefficients import Coefficient, CoefficientTable
+from engine.classifiers.newton import Likelihood, Optimum, solve
+from engine.classifiers.separation import separation_note
+from engine.data.dataset import Dataset
+from engine.data.schema import Schema
+from engine.data.wording import listed
+from engine.models.baseline import nothing_to_learn
+from engine.models.learner import Learner, Model
+from engine.models.parameters import Number, Params
+from engine.progress import Progress
+from engine.stored import Stored
+
+MOST_COEFFICIENTS = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class LogisticModel(BlockPredictor, Stored):
+    """The arrays have a row for each class but the first, and columns for the intercept and each term."""
+
+    coding: Coding
+    classes: SeenClasses
+    weights: Floats  # on the standardised terms
+    std_errors: Floats  # in the columns' own units; NaN where withheld
+    unbounded: Bools
+    kept: Bools  # one row: false for a collinear term
+    deviance: float
+    null_deviance: float
+    rows: int
+    ridge: float
+    notes: tuple[str, ...]
+
+    def log_scores(self, x: Floats) -> Floats:
+        """The log-odds of each seen class against the first."""
+        scores = np.zeros((len(x), len(self.classes)))
+        scores[:, 1:] = steady_product(self.coding.apply_block(x), self.weights[:, 1:].T) + self.weights[:, 0]
+        return scores
+
+    @property
+    def _width(self) -> int:
+        return len(self.coding) + self.classes.total
+
+    def _predict_block(self, x: Floats) -> Floats:
+        return self.classes.probabilities(self.log_scores(x))
+
+    def coefficients(self, schema: Schema) -> CoefficientTable:
+        coding, (reference, *outcomes) = self.coding, self.classes.labels(schema)
+        terms, sources = ["(Intercept)", *coding.names(schema)], [None, *coding.source.tolist()]
+        with np.errstate(over="ignore"):
+            estimates = self.weights / np.append(1, coding.scale)
+        estimates[:, 0] -= self.weights[:, 1:] @ (coding.centre / coding.scale)
+        cells = [table.tolist() for table in (estimates, self.std_errors, self.unbounded)]
+        rows = tuple(
+            Coefficient(outcome, terms[j], sources[j], *(table[k][j] for table in cells))
+            for k, outcome in enumerate(outcomes)
+            for j in np.flatnonzero(self.kept)
+        )
+        levels = {
+            column.name: column.levels[int(level)]
+            for column, level in zip(schema.predictors, coding.reference, strict=True)
+            if not math.isnan(level)
+        }
+        dropped = tuple(terms[j] for j in np.flatnonzero(~self.kept))
+        aic = math.nan if self.ridge else self.deviance + 2 * len(rows)
+        freedom = self.rows * len(outcomes) - len(rows)
+        return CoefficientTable(
+            rows, reference, levels, dropped, self.deviance, self.null_deviance, freedom, aic
+        )
+
+    def summary(self, schema: Schema) -> dict[str, Any]:
+        return self.coefficients(schema).plain()
+
+    def summary_text(self, schema: Schema) -> str:
+        return self.coefficients(schema).text()
+
+
+def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> Model:
+    progress.check()
+    data, ridge = counted_rows(data), params["ridge"]
+    coding, classes = learn_coding(data, reference_levels=True), seen_classes(data)
+    if len(classes) == 1 and (constant := nothing_to_learn(data, len(coding))):
+        return constant
+    _check_size(data, coding, len(classes), ridge)
+    y, design = classes.number(data.y), np.ones((len(data), len(coding) + 1))
+    design[:, 1:] = coding.apply(data.x)
+    notes = coding_notes(coding, data, standardised=ridge > 0) + classes.notes(data.schema)
+
+    kept = np.ones(len(coding) + 1, bool)
+    if not ridge:
+        kept = independent_columns(cross_product(design, data.row_weights, progress), progress)
+    if not kept.all():
+        twins = listed(np.array(coding.names(data.schema), object)[~kept[1:]].tolist())
+        notes.append(f"Dropped as collinear (a combination of the columns before): {twins}.")
+    used, basis = _row_space(design) if ridge else (design if kept.all() else design[:, kept], None)
+    optimum = Likelihood(used, y, len(classes), data.row_weights, ridge, progress).maximise()
+
+    shape = (len(classes) - 1, len(kept))
+    weights, errors, unbounded = np.zeros(shape), np.full(shape, np.nan), np.zeros(shape, bool)
+    weights[:, kept] = optimum.coefficients if basis is None else optimum.coefficients @ basis
+    if ridge:
+        notes.append("The ridge penalty shrinks the estimates, so standard errors and p-values do not apply.")
+    else:
+        errors[:, kept], unbounded[:, kept] = _std_errors(optimum, coding, kept)
+    if unbounded.any():
+        labels, terms = classes.labels(data.schema), unbounded[:, 1:].any(axis=0)
+        notes.insert(0, separation_note(data.schema, coding, design[:, 1:], y, labels, terms))
+    totals = np.bincount(y, data.row_weights)
+    null = float(-2 * totals @ np.log(totals / totals.sum()))
+    return LogisticModel(
+        coding,
+        classes,
+        weights,
+        errors,
+        unbounded,
+        kept,
+        optimum.deviance,
+        null,
+        len(data),
+        ridge,
+        tuple(notes),
+    )
+
+
+def _check_size(data: Dataset, coding: Coding, classes: int, ridge: float) -> None:
+    if not ridge and len(coding) >= len(data):
+        what = f"a logistic regression on {len(data):,} rows"
+        raise too_many_terms(coding, data.schema, what, "set the ridge penalty above 0")
+    if (min(len(coding), len(data)) + 1) * (classes - 1) > MOST_COEFFICIENTS:
+        what = (
+            f"a logistic regression of {classes:,} classes (the limit is {MOST_COEFFICIENTS:,} coefficients)"
+        )
+        raise too_many_terms(coding, data.schema, what)
+
+
+def _row_space(design: Floats) -> tuple[Floats, Floats | None]:
+    """A ridge solution lies in the span of the rows, so a wide table can be turned to fewer columns."""
+    if design.shape[1] <= len(design):
+        return design, None
+    z = design[:, 1:]
+    squares, vectors = np.linalg.eigh(z @ z.T)
+    real = squares > 1e-12 * squares[-1]
+    lengths, vectors = np.sqrt(squares[real]), vectors[:, real]
+    basis = np.zeros((len(lengths) + 1, design.shape[1]))
+    basis[0, 0], basis[1:, 1:] = 1, (vectors / lengths).T @ z
+    return np.column_stack([design[:, 0], vectors * lengths]), basis
+
+
+def _std_errors(optimum: Optimum, coding: Coding, kept: Bools) -> tuple[Floats, Bools]:
+    """In the columns' own units. Separation shows in a variance that has swollen, or is still swelling."""
+    others, width = optimum.coefficients.shape
+    to_origin = np.append(1, -coding.centre / coding.scale)[kept]
+
+    def variances(curvature: Floats) -> Floats:
+        covariance = solve(curvature, np.eye(len(curvature))).reshape(others, width, others, width)
+        found = np.einsum("kiki->ki", covariance).copy()
+        found[:, 0] = np.einsum("kikj,i,j->k", covariance, to_origin, to_origin)
+        return found
+
+    last = variances(optimum.curvatures[-1])
+    unbounded = last <= 0
+    if optimum.runaway:
+        first, earlier = map(variances, optimum.curvatures[:2])
+        unbounded |= (last > 1e6 * first) | (last > 1.5 * earlier)
+    with np.errstate(over="ignore"):
+        return np.sqrt(np.where(unbounded, np.nan, last)) / np.append(1, coding.scale)[kept], unbounded
+
+
+LOGISTIC = Learner(
+    key="logistic",
+    title="Logistic regression",
+    summary="A straight boundary, with a coefficient and an odds ratio for each predictor.",
+    fit=_fit,
+    parameters=(
+        Number(
+            name="ridge",
+            label="Ridge penalty",
+            help="Pulls the standardised coefficients towards 0. At 0 the fit is R's glm.",
+            default=0.0,
+            low=0,
+            high=1e6,
+            log=True,
+            tuning=(0.01, 1000),
+        ),
+    ),
+)

@@ -1,0 +1,16 @@
+"""Short cuts for the tests of learners."""
+
+import numpy as np
+
+from engine.models.registry import learner
+from engine.progress import Progress
+
+
+def fit(key, data, seed=1, progress=None, **params):
+    method = learner(key)
+    return method.fit(data, method.complete(params), seed, progress or Progress())
+
+
+def some(scores):
+    """The twenty rows whose answers the R script keeps."""
+    return scores[np.arange(20) * len(scores) // 20]
