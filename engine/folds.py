@@ -7,7 +7,17 @@ import numpy as np
 
 from engine.arrays import Bools, Ints
 from engine.data.dataset import Dataset
+from engine.models.parameters import Integer
 from engine.stored import Stored
+
+SEED = Integer(
+    name="seed",
+    label="Seed",
+    help="Fixes the folds and all else that is random. The same seed gives the same results.",
+    default=1,
+    low=0,
+    high=2**31 - 1,
+)
 
 
 class Method(StrEnum):
@@ -23,7 +33,15 @@ class Validation(Stored):
     method: Method = Method.CV
     folds: int = 10
     holdout_share: float = 0.3
-    seed: int = 1
+    seed: int = SEED.default
+
+    @property
+    def title(self) -> str:
+        if self.method == Method.CV:
+            return f"{self.folds} folds"
+        return (
+            f"Holding out {self.holdout_share:.0%}" if self.method == Method.HOLDOUT else "Nothing (no test)"
+        )
 
 
 def _shuffled_by_class(data: Dataset, seed: int) -> Ints:

@@ -41,3 +41,13 @@ def spreadsheet_text(text: str) -> str:
     except ValueError:
         return "'" + text
     return text
+
+
+def aligned(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> str:
+    """A table for a fixed-width font. The columns in `left` line up on the left, the rest on the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = (
+        "  ".join(cell.ljust(widths[j]) if j in left else cell.rjust(widths[j]) for j, cell in enumerate(row))
+        for row in rows
+    )
+    return "\n".join(line.rstrip() for line in lines)

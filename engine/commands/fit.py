@@ -1,0 +1,81 @@
+"""`timberline fit`: fit one model and test it."""
+
+from argparse import Namespace
+
+from engine.analysis import Analysis, Project, run_model
+from engine.commands.output import Output
+from engine.data.choices import default_choices, find_class
+from engine.data.prepare import prepare
+from engine.data.reading import read_table
+from engine.errors import UserError
+from engine.evaluation.decision import default_threshold
+from engine.evaluation.summary import summarise, summary_text
+from engine.folds import SEED, Method, Validation
+from engine.models.abilities import Summarised
+from engine.models.registry import learner
+from engine.run import Run, Spec
+from engine.wording import counted
+
+
+def command(arguments: Namespace) -> Output:
+    spec = _spec(arguments)
+    validation = Validation(Method(arguments.validation), seed=SEED.read(arguments.seed))
+    table = read_table(arguments.file)
+    choices = default_choices(table, arguments.target, arguments.ignore, arguments.fold_column)
+    prepared = prepare(table, choices)
+    schema = prepared.data.schema
+    label = None if arguments.positive is None else schema.classes[find_class(schema, arguments.positive)]
+    analysis = Analysis(table, choices, validation, positive=label).with_model(spec)
+    positive = analysis.positive_class(prepared.data)
+
+    run = run_model(prepared, spec, validation)
+    threshold = default_threshold(run, positive) if arguments.threshold is None else arguments.threshold
+    judged = (run.on(), run.data.schema, positive, threshold, run.loss)
+    summary = summarise(*judged)
+    model = run.model if isinstance(run.model, Summarised) else None
+    values = {
+        "task": schema.task.value,
+        "classes": list(schema.classes),
+        "positive": schema.classes[positive] if schema.classes else None,
+        "rows_used": len(run.data),
+        "fit_seconds": run.fit_seconds,
+        **(model.summary(run.data.schema) if model else {}),
+        **summary,
+    }
+    if arguments.save:
+        _save(Project(analysis, prepared, (run,), 0, arguments.threshold), arguments)
+
+    def text() -> str:
+        return "\n\n".join(
+            [_heading(run), *([model.summary_text(run.data.schema)] if model else []), summary_text(*judged)]
+        )
+
+    notes = [*table.notes, *prepared.notes, *run.notes, *summary["notes"]]
+    if arguments.threshold is not None and len(schema.classes) != 2:
+        notes.append("The threshold is not used: it decides between two classes.")
+    return Output(values, text, notes)
+
+
+def _spec(arguments: Namespace) -> Spec:
+    """Checked before the file is read, so that a slip costs no wait."""
+    given = dict(arguments.set)
+    checked = learner(arguments.model).complete(given)
+    return Spec(
+        arguments.model, {name: checked[name] for name in given}, arguments.balance, arguments.calibrate
+    )
+
+
+def _save(project: Project, arguments: Namespace) -> None:
+    from engine.project.saving import save_project
+
+    if arguments.save.resolve() == arguments.file.resolve():
+        raise UserError("--save names the data file itself. Give the project another name.")
+    save_project(project, arguments.save)
+
+
+def _heading(run: Run) -> str:
+    schema = run.data.schema
+    return (
+        f"{learner(run.spec.learner).title} for “{schema.target.name}”, from {counted(len(run.data), 'row')} "
+        f"and {counted(len(schema.predictors), 'predictor')}, with seed {run.validation.seed}."
+    )

@@ -1,0 +1,84 @@
+"""The one window: the start page until there is data, then the sidebar and the views."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from gui.documents import Documents
+from gui.menus import Menus
+from gui.start_page import StartPage
+from gui.status import Banner, StatusBar
+from gui.widgets.controls import boxed, column, row
+from gui.worker import Worker
+from gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from gui.workbench import Workbench
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.workspace = Workspace(self)
+        self.warm_up = Worker(self)
+        self.banner = Banner()
+        self.documents = Documents(self.workspace, self)
+        self.start_page = StartPage(self.documents)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.start_page)
+        self.body = row(self._pages, stretch=self._pages, spacing=0)
+        self.setCentralWidget(boxed(column(self.banner, self.body, stretch=self.body, spacing=0)))
+        self.status = StatusBar(self.workspace, self.warm_up)
+        self.setStatusBar(self.status)
+        self.menus = Menus(self)
+        self.setAcceptDrops(True)
+        self.resize(1280, 720)
+        self.setWindowTitle("Timberline")
+        self.workspace.changed.connect(self._follow)
+        self.workspace.failed.connect(self.banner.tell)
+        self.workspace.replaced.connect(self.banner.hide)
+        self.workspace.history.indexChanged.connect(self.banner.hide)
+
+    @cached_property
+    def workbench(self) -> "Workbench":
+        """Built on first use, so that the start page need not wait for it."""
+        from gui.workbench import Workbench
+
+        made = Workbench(self.workspace)
+        self._pages.addWidget(made)
+        return made
+
+    def _follow(self) -> None:
+        is_new = self._pages.count() == 1
+        self._pages.setCurrentWidget(self.workbench if self.workspace.analysis else self.start_page)
+        if is_new and self.workspace.analysis:
+            # It was not there to hear this change.
+            self.workspace.changed.emit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_file(event):
+            event.acceptProposedAction()
+            self.start_page.show_drop_target(True)
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self.start_page.show_drop_target(False)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.start_page.show_drop_target(False)
+        if path := _dropped_file(event):
+            self.documents.open(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.documents.may_discard():
+            event.ignore()
+            return
+        self.hide()
+        self.workspace.shut_down()
+        self.warm_up.stop()
+
+
+def _dropped_file(event: QDropEvent) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()), None)

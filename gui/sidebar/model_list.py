@@ -1,0 +1,150 @@
+"""The models, each with its headline score, and the menus that add and remove them."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QColor, QKeySequence
+from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
+
+from engine.analysis import ModelEntry, starting_spec
+from engine.evaluation.summary import headline
+from engine.models.registry import learners
+from engine.run import Predictions
+from engine.wording import fixed, number
+from gui.background import Background
+from gui.fits import STOPPED
+from gui.text import button_text, tooltip
+from gui.theme import theme
+from gui.widgets.controls import Label, ShortLabel, button, column, row
+from gui.workspace import Workspace
+
+
+class ModelList(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self._scores = Background(workspace.view_worker, self)
+        self.add_menu = QMenu("&Add", self)
+        self.add_menu.setToolTipsVisible(True)
+        self.add_menu.aboutToShow.connect(self._fill_add_menu)
+        self.add = button("+ Add", lambda: None, tip="Add a model")
+        self.add.setMenu(self.add_menu)
+        self._measure = ShortLabel(role="muted")
+        self.list = self._make_list()
+        self.commands = [
+            self._command(
+                "&Rename", "F2", lambda: self.list.edit(self.list.currentIndex().siblingAtColumn(0))
+            ),
+            self._command("&Duplicate", "Ctrl+D", self._duplicate),
+            self._command("Re&move", QKeySequence.StandardKey.Delete, self.remove),
+        ]
+        self._measure.setAlignment(Qt.AlignmentFlag.AlignRight)
+        header = row(Label("Models", role="heading"), None, self.add)
+        self.setLayout(column(header, self.list, self._measure, spacing=4))
+        for signal in (workspace.changed, theme.changed, self._scores.arrived):
+            signal.connect(self._follow)
+
+    def remove(self) -> None:
+        if self.workspace.entry:
+            self.workspace.remove_model(self.workspace.entry.id)
+
+    def _make_list(self) -> QTreeWidget:
+        made = QTreeWidget()
+        made.setAccessibleName("Models")
+        made.setColumnCount(2)
+        made.setHeaderHidden(True)
+        made.setRootIsDecorated(False)
+        made.setUniformRowHeights(True)
+        made.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
+        made.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        made.header().setStretchLastSection(False)
+        made.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        made.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        made.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        made.currentItemChanged.connect(self._chosen)
+        made.itemDoubleClicked.connect(lambda item: made.editItem(item, 0))
+        made.itemChanged.connect(self._renamed, Qt.ConnectionType.QueuedConnection)
+        return made
+
+    def _command(self, text: str, shortcut: str | QKeySequence.StandardKey, slot: object) -> QAction:
+        action = QAction(text, self)
+        action.setShortcut(QKeySequence(shortcut))
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.triggered.connect(slot)
+        self.list.addAction(action)
+        return action
+
+    def _fill_add_menu(self) -> None:
+        self.add_menu.clear()
+        analysis, prepared = self.workspace.analysis, self.workspace.prepared
+        if analysis is None or prepared is None:
+            return
+        for each in learners():
+            if prepared.data.schema.task in each.tasks:
+                spec = starting_spec(each, prepared, self.workspace.positive)
+                action = self.add_menu.addAction(
+                    button_text(each.title), partial(self.workspace.add_model, spec, each.title)
+                )
+                action.setToolTip(tooltip(each.summary))
+
+    def _duplicate(self) -> None:
+        if entry := self.workspace.entry:
+            self.workspace.add_model(entry.spec, entry.name)
+
+    def _chosen(self, item: QTreeWidgetItem | None) -> None:
+        if item:
+            self.workspace.select(self.workspace.models[self.list.indexOfTopLevelItem(item)].id)
+
+    def _renamed(self) -> None:
+        entry, item = self.workspace.entry, self.list.currentItem()
+        if entry and item and (name := item.text(0).strip()):
+            self.workspace.edit_model("Rename model", replace(entry, name=name))
+        self._follow()
+
+    def _follow(self) -> None:
+        models = self.workspace.models
+        self.list.blockSignals(True)
+        while self.list.topLevelItemCount() > len(models):
+            self.list.takeTopLevelItem(self.list.topLevelItemCount() - 1)
+        self._scores.begin_round()
+        measures = [
+            self._show(self.list.topLevelItem(index) or QTreeWidgetItem(self.list), entry)
+            for index, entry in enumerate(models)
+        ]
+        self._scores.drop_unused()
+        self.list.blockSignals(False)
+        self.list.setFixedHeight(len(models) * theme.px(26) + 2)
+        self._measure.setText(next(filter(None, measures), "" if models else "No model yet."))
+        for action in self.commands:
+            action.setEnabled(bool(models))
+
+    def _show(self, item: QTreeWidgetItem, entry: ModelEntry) -> str:
+        """Returns what the score beside the name measures, once there is one."""
+        fit, measure, score = self.workspace.fits[entry.id], "", "…"
+        if fit.problem:
+            score = "stopped" if fit.problem == STOPPED else "failed"
+        elif fit.run and not fit.pending and (found := self._headline(entry, fit.run.on())):
+            measure, score = (
+                f"{found[0]} on {fit.run.on().partition} rows",
+                fixed(found[1]) if found[0] == "AUC" else number(found[1]),
+            )
+        item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+        item.setText(0, entry.name)
+        item.setText(1, score)
+        item.setSizeHint(0, QSize(0, theme.px(26)))
+        item.setData(0, Qt.ItemDataRole.DecorationRole, QColor(theme.model_colour(entry.id)))
+        item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        item.setToolTip(0, tooltip(entry.name))
+        item.setToolTip(1, tooltip(fit.problem or measure))
+        if entry.id == self.workspace.selected:
+            self.list.setCurrentItem(item)
+        return measure
+
+    def _headline(self, entry: ModelEntry, predictions: Predictions) -> tuple[str, float | None] | None:
+        positive = self.workspace.positive
+        return self._scores.get(
+            f"Scoring model {entry.id + 1}",
+            (predictions, positive),
+            lambda _: headline(predictions, positive),
+        )

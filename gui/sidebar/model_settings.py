@@ -1,0 +1,93 @@
+"""The selected model's settings. A change refits it after a short pause."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from engine.data.prepare import Prepared
+from engine.data.schema import Task
+from engine.models.registry import learner
+from engine.run import BALANCE, CALIBRATE
+from gui.widgets.controls import IconButton, Label, ShortLabel, column, row
+from gui.widgets.parameter_form import ParameterForm
+from gui.workspace import Workspace
+
+_PAUSE_MS = 300
+_FOR_ANY_MODEL = tuple(replace(p, only_for=Task.CLASSIFICATION, advanced=True) for p in (BALANCE, CALIBRATE))
+
+
+class ModelSettings(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.form: ParameterForm | None = None
+        self._made_for: tuple[int, str, Prepared] | None = None
+        self._edits: dict[str, Any] = {}
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self.apply_edits)
+        self._title = ShortLabel(role="heading")
+        self._problem = Label(role="warning", wrap=True)
+        self.notes = Label(role="muted", wrap=True)
+        self.remove = IconButton("trash", "Remove this model", self._remove)
+        self._column = column(
+            row(self._title, self.remove, stretch=self._title), self._problem, self.notes, spacing=6
+        )
+        self.setLayout(self._column)
+        workspace.changed.connect(self._follow)
+
+    def apply_edits(self) -> None:
+        edits, self._edits = self._edits, {}
+        analysis = self.workspace.analysis
+        entry = analysis.model(self._made_for[0]) if analysis and self._made_for else None
+        if edits and entry and self._made_for and entry.spec.learner == self._made_for[1]:
+            shared = {p.name: edits.pop(p.name) for p in _FOR_ANY_MODEL if p.name in edits}
+            spec = replace(entry.spec, params={**entry.spec.params, **edits}, **shared)
+            self.workspace.edit_model("Change settings", replace(entry, spec=spec))
+
+    def _remove(self) -> None:
+        if self.workspace.entry:
+            self.workspace.remove_model(self.workspace.entry.id)
+
+    def _edited(self, name: str, value: Any) -> None:
+        self._edits[name] = value
+        self._pause.start()
+
+    def _follow(self) -> None:
+        entry, fit, prepared = self.workspace.entry, self.workspace.fit, self.workspace.prepared
+        self.setVisible(entry is not None)
+        if entry is None or fit is None or prepared is None:
+            return
+        spec = entry.spec
+        if (entry.id, spec.learner, prepared) != self._made_for:
+            if self._edits and self._made_for and self._made_for[2] is prepared:
+                # Another model was selected within the pause. Applying its edits comes back here.
+                self.apply_edits()
+                self._follow()
+                return
+            self._edits = {}
+            self._made_for = entry.id, spec.learner, prepared
+            self._new_form(spec.learner, prepared)
+        assert self.form
+        self.form.show_values(
+            {**spec.params, "balance": spec.balance, "calibrate": spec.calibrate, **self._edits}
+        )
+        self._title.setText(f"{entry.name}: settings")
+        for label, text in (
+            (self._problem, fit.problem),
+            (self.notes, "\n\n".join(fit.run.notes if fit.run else ())),
+        ):
+            label.setText(text)
+            label.setVisible(bool(text))
+
+    def _new_form(self, key: str, prepared: Prepared) -> None:
+        old = self.form
+        self.form = ParameterForm(
+            (*learner(key).parameters, *_FOR_ANY_MODEL), prepared, bool(old and old.unfolded)
+        )
+        self.form.edited.connect(self._edited)
+        self._column.insertWidget(1, self.form)
+        if old:
+            old.hide()
+            old.deleteLater()

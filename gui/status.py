@@ -1,0 +1,83 @@
+"""Telling the user what is going on: progress below, and problems above."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
+
+from gui.text import button_text
+from gui.widgets.controls import Label, ShortLabel, boxed, button, row
+from gui.worker import Worker
+from gui.workspace import Workspace
+
+# Work that ends sooner than this never shows a bar.
+_QUIET_MS = 120
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, workspace: Workspace, warm_up: Worker) -> None:
+        super().__init__()
+        self._workspace, self._warm_up = workspace, warm_up
+        self.setSizeGripEnabled(False)
+        self.text = ShortLabel(role="muted")
+        self.bar = QProgressBar()
+        self.bar.setAccessibleName("Progress")
+        self.bar.setTextVisible(False)
+        self.bar.setFixedWidth(180)
+        self.cancel = button("Cancel", workspace.cancel, role="link", tip="Stop the work in progress (Esc)")
+        policy = self.cancel.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.cancel.setSizePolicy(policy)
+        self.addWidget(
+            boxed(row(self.bar, self.cancel, self.text, stretch=self.text, margins=(10, 0, 10, 0))), 1
+        )
+        self._soon = QTimer(self, singleShot=True, interval=_QUIET_MS)
+        self._soon.timeout.connect(self._show)
+        for worker in (*workspace.workers, warm_up):
+            worker.changed.connect(self._changed)
+        self._show()
+
+    def _changed(self) -> None:
+        if not self._soon.isActive():
+            self._soon.start()
+
+    def _show(self) -> None:
+        job = next((worker.current for worker in self._workspace.workers if worker.current), None)
+        compiling = self._warm_up.current
+        parts = [f"{job.title}: {job.message}" if job.message else f"{job.title}…"] if job else []
+        if compiling and compiling.message:
+            parts.append(compiling.message)
+        self.text.setText("    ".join(parts))
+        self.bar.setVisible(bool(parts))
+        self.cancel.setVisible(bool(job and job.cancellable))
+        if shown := job or compiling:
+            self.bar.setRange(0, 1000 if shown.done else 0)
+            self.bar.setValue(round(shown.done * 1000))
+
+
+class Banner(QFrame):
+    """A message that stays until it is dismissed, and blocks nothing."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self.message = Label(wrap=True)
+        self._on_action: Callable[[], object] | None = None
+        self.action = button("", self._act)
+        self.dismiss = button("Dismiss", self.hide)
+        self.setLayout(
+            row(self.message, self.action, self.dismiss, stretch=self.message, margins=(14, 7, 10, 7))
+        )
+        self.hide()
+
+    def tell(self, message: str, action: str = "", on_action: Callable[[], object] | None = None) -> None:
+        self.message.setText(message)
+        self._on_action = on_action
+        self.action.setText(button_text(action))
+        self.action.setVisible(bool(action))
+        self.show()
+
+    def _act(self) -> None:
+        self.hide()
+        if self._on_action:
+            self._on_action()

@@ -1,0 +1,196 @@
+"""Colours and sizes, from one set of tokens. Read them when drawing: they change while the app runs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from string import Template
+from typing import cast
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette, QPen
+from PySide6.QtWidgets import QApplication
+
+from engine import RESOURCES
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    surface: str
+    hover: str
+    selection: str
+    border: str
+    control: str
+    ink: str
+    muted: str
+    faint: str
+    accent: str
+    accent_fill: str
+    warning: str
+    warning_fill: str
+    classes: tuple[str, ...]
+    models: tuple[str, ...]
+
+
+# Classes take Okabe and Ito's colour-blind-safe hues; models take others, after Paul Tol's.
+LIGHT = Colours(
+    window="#f3f5f4",
+    surface="#ffffff",
+    hover="#f0f3f2",
+    selection="#dcefe7",
+    border="#e0e5e3",
+    control="#c9d1ce",
+    ink="#1c2522",
+    muted="#59655f",
+    faint="#9aa5a0",
+    accent="#17795b",
+    accent_fill="#17795b",
+    warning="#a34a00",
+    warning_fill="#fdf0dc",
+    classes=("#0072b2", "#e08a00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#a89b00", "#6b6b6b"),
+    models=("#5145b5", "#b02f72", "#127a6b", "#99822b", "#cc4f4f", "#2f9bc1", "#7a5230", "#6f7f8c"),
+)
+DARK = Colours(
+    window="#151a19",
+    surface="#1e2423",
+    hover="#28302e",
+    selection="#27463b",
+    border="#2f3836",
+    control="#46524e",
+    ink="#e7ecea",
+    muted="#a3afaa",
+    faint="#6b7873",
+    accent="#55c79f",
+    accent_fill="#1f8766",
+    warning="#f3b562",
+    warning_fill="#3d2f17",
+    classes=("#4aa3df", "#f0a830", "#2fc496", "#e094c0", "#a5dcfa", "#f07b36", "#ddd045", "#a8a8a8"),
+    models=("#a59cf5", "#e678b4", "#44c2a6", "#d4bd5c", "#f08484", "#6cc9ea", "#c39a72", "#9fb0bd"),
+)
+
+_SYMBOLS = ("o", "t1", "s", "d", "t", "p", "h", "star", "t2")
+_DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DashDotLine, Qt.PenStyle.DotLine)
+_TEXT_PIXELS = 13
+_PRESENTATION_ZOOM = 1.3
+
+
+class Theme(QObject):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.colours = LIGHT
+        self.scheme = "system"
+        self.zoom = 1.0
+        self.presenting = False
+
+    def install(self) -> None:
+        for path in (RESOURCES / "fonts").glob("*.otf"):
+            QFontDatabase.addApplicationFont(str(path))
+        QApplication.setStyle("Fusion")
+        QApplication.styleHints().colorSchemeChanged.connect(self.apply)
+        self.apply()
+
+    def choose(
+        self, scheme: str | None = None, zoom: float | None = None, presenting: bool | None = None
+    ) -> None:
+        """`scheme` is system, light or dark."""
+        self.scheme = scheme or self.scheme
+        self.zoom = zoom or self.zoom
+        self.presenting = self.presenting if presenting is None else presenting
+        self.apply()
+
+    def apply(self) -> None:
+        system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self.colours = (
+            DARK if self.scheme == "dark" or (self.scheme == "system" and system_is_dark) else LIGHT
+        )
+        QApplication.setPalette(self._palette())
+        QApplication.setFont(self.font())
+        sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8")).substitute(
+            asdict(self.colours),
+            icons=(RESOURCES / "icons").as_posix(),
+            large=f"{self.px(16)}px",
+            huge=f"{self.px(28)}px",
+        )
+        cast(QApplication, QApplication.instance()).setStyleSheet(sheet)
+        self.changed.emit()
+
+    @contextmanager
+    def printing(self) -> Iterator[None]:
+        """Within this block, figures on show are drawn in the colours for paper."""
+        on_screen, self.colours = self.colours, LIGHT
+        if on_screen is not LIGHT:
+            self.changed.emit()
+        try:
+            yield
+        finally:
+            self.colours = on_screen
+            if on_screen is not LIGHT:
+                self.changed.emit()
+
+    def px(self, size: float) -> int:
+        """A size that follows text zoom and presentation mode."""
+        return round(size * self.zoom * (_PRESENTATION_ZOOM if self.presenting else 1))
+
+    def font(self, size: float = _TEXT_PIXELS, bold: bool = False) -> QFont:
+        font = QFont("Inter")
+        font.setPixelSize(self.px(size))
+        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+        return font
+
+    def fixed_font(self) -> QFont:
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        font.setPixelSize(self.px(_TEXT_PIXELS))
+        return font
+
+    def pen(self, colour: str | QColor, width: float = 1, dash: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+        pen = QPen(QColor(colour), width * (1.7 if self.presenting else 1), dash)
+        pen.setCosmetic(True)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        return pen
+
+    def class_colour(self, index: int) -> str:
+        if index < len(self.colours.classes):
+            return self.colours.classes[index]
+        # Steps of the golden angle keep neighbours apart however many classes there are.
+        lightness = (0.38 if self.colours is LIGHT else 0.56) + 0.08 * (index % 3)
+        return QColor.fromHslF(index * 0.381966 % 1, 0.55, lightness).name()
+
+    def class_symbol(self, index: int) -> str:
+        return _SYMBOLS[index % len(_SYMBOLS)]
+
+    def model_colour(self, model_id: int) -> str:
+        return self.colours.models[model_id % len(self.colours.models)]
+
+    def model_dash(self, model_id: int) -> Qt.PenStyle:
+        return _DASHES[(model_id + model_id // len(self.colours.models)) % len(_DASHES)]
+
+    def _palette(self) -> QPalette:
+        colours, role = self.colours, QPalette.ColorRole
+        palette = QPalette(QColor(colours.surface), QColor(colours.window))
+        for colour, roles in (
+            (
+                colours.ink,
+                (role.WindowText, role.Text, role.ButtonText, role.HighlightedText, role.ToolTipText),
+            ),
+            (colours.surface, (role.Base, role.ToolTipBase)),
+            (colours.hover, (role.AlternateBase,)),
+            (colours.selection, (role.Highlight,)),
+            (colours.accent, (role.Link, role.LinkVisited, role.Accent)),
+            (colours.faint, (role.PlaceholderText,)),
+        ):
+            for each in roles:
+                palette.setColor(each, QColor(colour))
+        for each in (role.WindowText, role.Text, role.ButtonText):
+            palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(colours.faint))
+        return palette
+
+
+def faded(colour: str | QColor, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+theme = Theme()

@@ -1,0 +1,159 @@
+"""Shows one view: refreshes it when needed, dims it while it is out of date, and explains an empty one."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from engine.errors import explain
+from gui.fits import STOPPED
+from gui.theme import faded, theme
+from gui.view import Missing, View
+from gui.view_registry import VIEWS
+from gui.widgets.controls import Label, button, column, row, scrolling
+from gui.widgets.empty_state import EmptyState
+from gui.workspace import Workspace
+
+# Quick work ends before the dimming would begin, so nothing flickers.
+_DIM_DELAY_MS = 120
+
+
+class _Veil(QWidget):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        QPainter(self).fillRect(self.rect(), faded(theme.colours.window, 0.6))
+
+
+class ViewHost(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.view: View | None = None
+        self.live = False  # the view is on show and matches the workspace
+        self._views: dict[str, tuple[View, QWidget]] = {}
+        self._stack = QStackedWidget()
+        self.empty = EmptyState()
+        self._stack.addWidget(self.empty)
+        self.caption = Label(wrap=True)
+        self.warning = Label(role="warning", wrap=True)
+        self._again = button("Try again", self._try_again, role="link")
+        footer = column(self.caption, row(self.warning, self._again, stretch=self.warning), spacing=2)
+        footer.setContentsMargins(4, 0, 4, 0)
+        self.setLayout(column(self._stack, footer, stretch=self._stack))
+
+        self._veil = _Veil(self)
+        self._veil.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._veil.hide()
+        self._dim_soon = QTimer(self, singleShot=True, interval=_DIM_DELAY_MS)
+        self._dim_soon.timeout.connect(self._veil.show)
+
+        workspace.changed.connect(self.refresh)
+        theme.changed.connect(self.refresh)
+        workspace.threshold_moved.connect(lambda: self._pass_on("threshold_moved"))
+        workspace.threshold_settled.connect(lambda: self._pass_on("threshold_settled"))
+        workspace.marks_changed.connect(lambda: self._pass_on("marks_changed"))
+        workspace.case_changed.connect(lambda: self._pass_on("case_changed"))
+        workspace.fits.grew.connect(lambda: self._pass_on("ensemble_grew"))
+
+    def show_view(self, key: str) -> None:
+        """Takes effect at the next refresh."""
+        if key not in self._views:
+            view = VIEWS[key].load()(self.workspace)
+            view.setObjectName(key)
+            view.setAccessibleName(VIEWS[key].title)
+            view.said.connect(self._show_caption)
+            view.background.arrived.connect(self.refresh)
+            # A view too large for a small screen scrolls; it never forces the window to grow.
+            self._views[key] = view, scrolling(view, sideways=True)
+            self._stack.addWidget(self._views[key][1])
+        if self.view and self.view is not self._views[key][0]:
+            self.view.background.drop_unfinished()
+            self.live = False
+        self.view = self._views[key][0]
+
+    def refresh(self) -> None:
+        view, workspace = self.view, self.workspace
+        if view is None or workspace.analysis is None:
+            self.live = False
+            self._stack.setCurrentWidget(self.empty)
+            return
+        page = self._views[view.objectName()][1]
+        fit = workspace.fit if view.needs_run else None
+        if workspace.prepared is None or (fit and fit.run is None and fit.pending):
+            self._wait(view, page)
+        elif missing := self._missing(view):
+            self._explain(missing)
+        else:
+            self._draw(view, page)
+
+    def _missing(self, view: View) -> Missing | None:
+        fit = self.workspace.fit
+        if view.needs_run and fit and fit.run is None:
+            return Missing(
+                fit.problem, "Fit again" if fit.problem == STOPPED else "", self.workspace.fits.retry
+            )
+        return view.missing()
+
+    def _draw(self, view: View, page: QWidget) -> None:
+        self.live = True
+        view.setEnabled(True)
+        self._stack.setCurrentWidget(page)
+        view.background.begin_round()
+        try:
+            view.refresh()
+        except Exception as error:
+            self._explain(Missing(explain(error)))
+            return
+        fit = self.workspace.fit
+        outdated = view.needs_run and fit is not None and fit.outdated
+        self._dim(outdated or view.background.waiting or bool(view.background.problem))
+        self._show_caption()
+
+    def _wait(self, view: View, page: QWidget) -> None:
+        if self._stack.currentWidget() is page:
+            # The old picture stays, but there is nothing behind it to click on.
+            self.live = False
+            view.setEnabled(False)
+            self._dim(True)
+        else:
+            entry = self.workspace.entry
+            self._explain(
+                Missing(f"Fitting {entry.name}…" if entry and view.needs_run else "Preparing the data…")
+            )
+
+    def _explain(self, missing: Missing) -> None:
+        self.live = False
+        self.empty.explain(missing.message, missing.action, missing.on_action)
+        self._stack.setCurrentWidget(self.empty)
+        self._dim(False)
+        self._show_caption()
+
+    def _pass_on(self, hook: str) -> None:
+        if self.live and self.view:
+            getattr(self.view, hook)()
+
+    def _show_caption(self) -> None:
+        view = self.view if self.live else None
+        fit = self.workspace.fit if view and view.needs_run else None
+        problem = (view.background.problem if view else "") or (
+            f"Not validated. {fit.problem}" if fit and fit.problem else ""
+        )
+        self.caption.setText(view.caption if view else "")
+        self.warning.setText(problem or (view.warning if view else ""))
+        self.warning.setVisible(bool(self.warning.text()))
+        self._again.setVisible(bool(problem))
+
+    def _try_again(self) -> None:
+        if self.view:
+            self.view.background.drop_unfinished()
+        self.workspace.fits.retry()
+
+    def _dim(self, dimmed: bool) -> None:
+        if not dimmed:
+            self._dim_soon.stop()
+            self._veil.hide()
+        elif not self._dim_soon.isActive():
+            self._veil.setGeometry(self._stack.geometry())
+            self._veil.raise_()
+            self._dim_soon.start()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._veil.setGeometry(self._stack.geometry())

@@ -1,0 +1,109 @@
+"""Getting to a view: a tab, then a page within it."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QTabBar, QWidget
+
+from engine.run import Partition
+from gui.view_host import ViewHost
+from gui.view_registry import VIEWS, ViewEntry
+from gui.widgets.controls import Label, Picker, Segments, column, row
+from gui.workspace import Workspace
+
+
+class ViewTabs(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self._last_page: dict[str, str] = {}
+        self.tabs = QTabBar()
+        self.tabs.setAccessibleName("Views")
+        self.tabs.setDrawBase(False)
+        self.tabs.setExpanding(False)
+        self.tabs.setElideMode(Qt.TextElideMode.ElideNone)
+        self.tabs.currentChanged.connect(self._tab_chosen)
+        self.pages = Segments("Page", on_pick=workspace.show_view)
+        self.partition = Picker(
+            "Rows to judge on", on_pick=lambda key: workspace.set_partition(Partition(key))
+        )
+        self._partition_label = Label("Judge on", role="muted")
+        # Connected before the host is, so that the right view is in place when the host refreshes.
+        workspace.changed.connect(self._follow)
+        workspace.view_changed.connect(self._view_changed)
+        self.host = ViewHost(workspace)
+
+        self.strip = QFrame()
+        self.strip.setObjectName("tabs")
+        self.strip.setLayout(row(self.tabs, stretch=self.tabs, margins=(8, 0, 8, 0)))
+        bar = row(self.pages, None, self._partition_label, self.partition)
+        body = column(bar, self.host, stretch=self.host, margins=(10, 8, 10, 6))
+        self.setLayout(column(self.strip, body, spacing=0))
+
+    def _view_changed(self) -> None:
+        self._follow()
+        self.host.refresh()
+
+    def _for_task(self) -> list[ViewEntry]:
+        assert self.workspace.prepared
+        return [
+            entry
+            for entry in VIEWS.values()
+            if entry.task in (None, self.workspace.prepared.data.schema.task)
+        ]
+
+    def _pages_of(self, tab: str) -> list[ViewEntry]:
+        run = self.workspace.run
+
+        def listed(entry: ViewEntry) -> bool:
+            if not entry.only_if_suited:
+                return True
+            return entry.load().suits(run) if run else entry.key == self.workspace.view
+
+        return [entry for entry in self._for_task() if entry.tab == tab and listed(entry)]
+
+    def _tab_chosen(self, index: int) -> None:
+        if self.workspace.prepared:
+            tab = self.tabs.tabText(index)
+            pages = self._pages_of(tab)
+            keys = [page.key for page in pages]
+            # A model's own picture comes first whenever it has one.
+            remembered = self._last_page.get(tab) in keys and not pages[0].only_if_suited
+            self.workspace.show_view(self._last_page[tab] if remembered else keys[0])
+
+    def _follow(self) -> None:
+        workspace = self.workspace
+        if workspace.prepared is None:
+            return
+        tabs = list(dict.fromkeys(entry.tab for entry in self._for_task()))
+        wanted = VIEWS.get(workspace.view)
+        tab = (
+            wanted.tab
+            if wanted and wanted.tab in tabs
+            else tabs[min(max(self.tabs.currentIndex(), 0), len(tabs) - 1)]
+        )
+        pages = self._pages_of(tab)
+        workspace.view = self._last_page[tab] = (wanted if wanted in pages else pages[0]).key
+        self._show_tabs(tabs, tab)
+        self.pages.set_options({page.key: page.title for page in pages}, workspace.view)
+        self.pages.setVisible(len(pages) > 1)
+        self.host.show_view(workspace.view)
+        self._show_partitions()
+
+    def _show_tabs(self, tabs: list[str], current: str) -> None:
+        self.tabs.blockSignals(True)
+        if tabs != [self.tabs.tabText(index) for index in range(self.tabs.count())]:
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for tab in tabs:
+                self.tabs.addTab(tab)
+        self.tabs.setCurrentIndex(tabs.index(current))
+        self.tabs.blockSignals(False)
+
+    def _show_partitions(self) -> None:
+        run, view = self.workspace.run, self.host.view
+        shown = view is not None and view.uses_partition
+        self._partition_label.setVisible(shown)
+        self.partition.setVisible(shown)
+        self.partition.setEnabled(run is not None)
+        if run:
+            options = {found.partition.value: f"{found.partition} rows" for found in run.predictions}
+            self.partition.set_options(options, run.on(self.workspace.partition).partition.value)

@@ -1,0 +1,47 @@
+"""A titled panel around one figure or table."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
+
+from gui.widgets.controls import IconButton, ShortLabel, column, row
+
+
+class Card(QFrame):
+    """`controls` sit beside the title. Unless `exportable` is false, a menu copies or saves the content."""
+
+    fill_export_menu: ClassVar[Callable[["Card", QMenu], None]] = staticmethod(lambda card, menu: None)
+
+    def __init__(self, title: str, content: QWidget, *controls: QWidget, exportable: bool = True) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.content = content
+        self.exportable = exportable
+        self._title = ShortLabel(role="heading")
+        self.set_title(title)
+        header = row(self._title, *controls, stretch=self._title, spacing=6, margins=(6, 0, 0, 0))
+        if exportable:
+            header.addWidget(self._export_button())
+        self.body = column(header, content, stretch=content, spacing=2, margins=(6, 6, 6, 6))
+        self.setLayout(self.body)
+
+    @property
+    def title(self) -> str:
+        return self._title.text()
+
+    def set_title(self, title: str) -> None:
+        self._title.setText(title)
+        self.content.setAccessibleName(title)
+
+    def _export_button(self) -> QToolButton:
+        made = IconButton("export", "Copy or save")
+        self.export_menu = QMenu(made)
+        self.export_menu.aboutToShow.connect(self._fill_menu)
+        made.setMenu(self.export_menu)
+        made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        return made
+
+    def _fill_menu(self) -> None:
+        self.export_menu.clear()
+        Card.fill_export_menu(self, self.export_menu)

@@ -1,0 +1,74 @@
+"""A dialog for a setting with a number for each class, or for each pair of classes."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtWidgets import QDialog, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+
+from engine.errors import UserError
+from engine.models.parameters import ClassMatrix, PerClass
+from gui.theme import theme
+from gui.widgets.controls import Label, button, column, row
+
+
+class ClassGrid(QDialog):
+    """`on_set` gets the numbers, or None for the automatic ones."""
+
+    def __init__(
+        self,
+        parameter: PerClass,
+        classes: Sequence[str],
+        value: Any,
+        on_set: Callable[[Any], object],
+        parent: QWidget,
+    ) -> None:
+        super().__init__(parent)
+        self._parameter, self._on_set = parameter, on_set
+        self._is_matrix = isinstance(parameter, ClassMatrix)
+        self.setWindowTitle(parameter.label)
+        count = len(classes)
+        if self._is_matrix:
+            fresh = [[float(i != j) for j in range(count)] for i in range(count)]
+            rows = value if value and len(value) == count else fresh
+        else:
+            rows = [[share] for share in (value if value and len(value) == count else [1 / count] * count)]
+        self.grid = QTableWidget(count, len(rows[0]))
+        self.grid.setAccessibleName(parameter.label)
+        self.grid.setVerticalHeaderLabels([f"Truly {name}" if self._is_matrix else name for name in classes])
+        self.grid.setHorizontalHeaderLabels(
+            [f"Predicted {name}" for name in classes] if self._is_matrix else [parameter.label]
+        )
+        self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.grid.horizontalHeader().setStretchLastSection(True)
+        for i, numbers in enumerate(rows):
+            for j, number in enumerate(numbers):
+                self.grid.setItem(i, j, QTableWidgetItem(f"{number:.10g}"))
+        self._problem = Label(role="warning", wrap=True)
+        self.apply = button("Apply", self._apply, role="primary")
+        buttons = row(
+            button("Use the default", lambda: self._finish(None)),
+            None,
+            button("Cancel", self.reject),
+            self.apply,
+        )
+        intro = Label(parameter.help, wrap=True)
+        self.setLayout(
+            column(intro, self.grid, self._problem, buttons, stretch=self.grid, margins=(16, 16, 16, 16))
+        )
+        self.resize(theme.px(460), theme.px(min(190 + 30 * count, 520)))
+
+    def _apply(self) -> None:
+        self.apply.setFocus()  # ends the editing of a cell
+        cells = [
+            [self.grid.item(i, j) for j in range(self.grid.columnCount())]
+            for i in range(self.grid.rowCount())
+        ]
+        rows = [[cell.text().replace(",", ".") if cell else "" for cell in line] for line in cells]
+        try:
+            self._finish(self._parameter.read(rows if self._is_matrix else [line[0] for line in rows]))
+        except UserError:
+            self._problem.setText("Every cell needs a number of 0 or more.")
+
+    def _finish(self, value: Any) -> None:
+        self._on_set(value)
+        self.accept()

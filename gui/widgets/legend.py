@@ -1,0 +1,87 @@
+"""A plot's legend. It sits above the data, never on it, and wraps."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pyqtgraph as pg
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QFontMetrics, QPainter
+
+from gui.theme import theme
+
+
+@dataclass(frozen=True)
+class Key:
+    """A symbol if one is given, else a line if `dash` is given, else a patch of colour."""
+
+    label: str
+    colour: str | QColor
+    symbol: str | None = None
+    dash: Qt.PenStyle | None = None
+    hollow: bool = False
+
+
+def class_keys(classes: Sequence[str], symbols: bool = True) -> list[Key]:
+    return [
+        Key(name, theme.class_colour(k), theme.class_symbol(k) if symbols else None)
+        for k, name in enumerate(classes)
+    ]
+
+
+def model_key(name: str, model_id: int) -> Key:
+    return Key(name, theme.model_colour(model_id), dash=theme.model_dash(model_id))
+
+
+class Legend(pg.GraphicsWidget):
+    _MOST_KEYS = 30
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.keys: list[Key] = []
+        self.setFixedHeight(0)
+
+    def set_keys(self, keys: Sequence[Key]) -> None:
+        self.keys = list(keys[: self._MOST_KEYS])
+        if len(keys) > self._MOST_KEYS:
+            self.keys.append(Key(f"and {len(keys) - self._MOST_KEYS} more", "transparent"))
+        self._fit_height()
+        self.update()
+
+    def resizeEvent(self, event: Any) -> None:
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        height = max((text.bottom() + 4 for _, _, text, _ in self._placed()), default=0)
+        if height != self.maximumHeight():
+            self.setFixedHeight(height)
+
+    def _placed(self) -> Iterator[tuple[Key, QRectF, QRectF, str]]:
+        metrics = QFontMetrics(theme.font(12))
+        x, y, line = 0.0, 0.0, metrics.height() + 2
+        for key in self.keys:
+            label = metrics.elidedText(key.label, Qt.TextElideMode.ElideRight, theme.px(240))
+            sample = theme.px(11 if key.dash is None else 24)
+            width = metrics.horizontalAdvance(label) + 2
+            if x and x + sample + 5 + width > self.width():
+                x, y = 0, y + line
+            yield key, QRectF(x, y, sample, line), QRectF(x + sample + 5, y, width, line), label
+            x += sample + width + theme.px(17)
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(theme.font(12))
+        for key, sample, text, label in self._placed():
+            painter.save()
+            if key.symbol is None and key.dash is not None:
+                painter.setPen(theme.pen(key.colour, 2, key.dash))
+                middle = sample.center().y()
+                painter.drawLine(QPointF(sample.left(), middle), QPointF(sample.right(), middle))
+            else:
+                painter.translate(sample.center())
+                fill = QBrush() if key.hollow else QBrush(QColor(key.colour))
+                drawSymbol(painter, key.symbol or "s", theme.px(9), theme.pen(key.colour), fill)
+            painter.restore()
+            painter.setPen(QColor(theme.colours.ink))
+            painter.drawText(text, Qt.AlignmentFlag.AlignVCenter, label)

@@ -1,0 +1,245 @@
+"""The one table widget. It asks only for the cells on show, sorts on request and copies to a spreadsheet."""
+
+import csv
+import io
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QMimeData, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QTableView, QToolTip
+
+from engine.wording import counted, spreadsheet_text
+from gui.text import escaped, tooltip
+from gui.theme import theme
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+MOST_CELLS_COPIED = 200_000
+_MEASURED_ROWS = 40
+_MEASURED_COLUMNS = 60
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    value: float | None = None  # a cell with a value sorts by it and lines up on the right
+    swatch: str | None = None
+    tip: str = ""
+    bold: bool = False
+    muted: bool = False
+
+
+class _Cells(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.headers: Sequence[str] = ()
+        self.header_tips: Sequence[str] = ()
+        self.order: Sequence[int] = ()
+        self.numeric: list[bool] = []
+        self.source: Callable[[int, int], Cell | str] = lambda row, column: ""
+
+    def cell(self, row: int, column: int) -> Cell:
+        found = self.source(self.order[row], column)
+        return Cell(found) if isinstance(found, str) else found
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.order)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.headers)
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        right = column >= len(self.numeric) or self.numeric[column]
+        return Qt.AlignmentFlag.AlignVCenter | (
+            Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
+        )
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.TextAlignmentRole:
+            return self._alignment(index.column())
+        if role not in (
+            Role.DisplayRole,
+            Role.DecorationRole,
+            Role.ToolTipRole,
+            Role.FontRole,
+            Role.ForegroundRole,
+        ):
+            return None
+        cell = self.cell(index.row(), index.column())
+        if role == Role.DisplayRole:
+            return cell.text
+        if role == Role.DecorationRole:
+            return QColor(cell.swatch) if cell.swatch else None
+        if role == Role.ToolTipRole:
+            return tooltip(cell.tip or (cell.text if len(cell.text) > 24 else ""))
+        if role == Role.FontRole:
+            return theme.font(bold=True) if cell.bold else None
+        return QColor(theme.colours.muted) if cell.muted else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical or section >= len(self.headers):
+            return None
+        if role == Role.DisplayRole:
+            return self.headers[section]
+        if role == Role.ToolTipRole:
+            return tooltip((self.header_tips or self.headers)[section])
+        return self._alignment(section) if role == Role.TextAlignmentRole else None
+
+
+class TableView(QTableView):
+    row_chosen = Signal(int)  # by the user's mouse or keys; the row as it was given, whatever the sorting
+
+    def __init__(self, sortable: bool = False) -> None:
+        super().__init__()
+        self.cells = _Cells(self)
+        self._widths: list[int] = []
+        self._quiet = False
+        self.setModel(self.cells)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        header.setSectionsClickable(sortable)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(self._sort_again)
+        self._sortable = sortable
+        self.selectionModel().currentRowChanged.connect(self._current_changed)
+
+    def set_rows(
+        self, headers: Sequence[str], rows: Sequence[Sequence[Cell | str]], tips: Sequence[str] = ()
+    ) -> None:
+        """`tips` explain the headers."""
+        self.set_source(headers, len(rows), lambda row, column: rows[row][column], tips)
+
+    def set_source(
+        self,
+        headers: Sequence[str],
+        row_count: int,
+        cell: Callable[[int, int], Cell | str],
+        tips: Sequence[str] = (),
+    ) -> None:
+        """For tables too long to build: `cell(row, column)` is called as cells come into view."""
+        cells = self.cells
+        same_shape = (list(headers), row_count) == (list(cells.headers), len(cells.order))
+        if not same_shape:
+            cells.beginResetModel()
+        cells.headers, cells.header_tips, cells.source, cells.order = headers, tips, cell, range(row_count)
+        self._measure()
+        self._sort()
+        if not same_shape:
+            cells.endResetModel()
+        self._spread()
+        self.viewport().update()
+
+    def choose_row(self, row: int | None) -> None:
+        """Select a row without signalling it."""
+        self._quiet = True
+        if row is None:
+            self.selectionModel().clear()
+        else:
+            self.selectRow(self.cells.order.index(row))
+        self._quiet = False
+
+    def texts(self, rows: Sequence[int] | None = None) -> list[list[str]]:
+        """The headers, then the rows as shown."""
+        columns = range(len(self.cells.headers))
+        shown = range(len(self.cells.order)) if rows is None else rows
+        return [list(self.cells.headers), *([self.cells.cell(row, j).text for j in columns] for row in shown)]
+
+    def copy(self, selection_only: bool = False) -> None:
+        spans = [range(part.top(), part.bottom() + 1) for part in self.selectionModel().selection()]  # type: ignore[attr-defined]
+        rows = sorted({row for span in spans for row in span}) if selection_only else []
+        wanted = rows if len(rows) > 1 else range(len(self.cells.order))
+        most = max(MOST_CELLS_COPIED // max(len(self.cells.headers), 1), 1)
+        copy_table(self.texts(wanted[:most]))
+        if len(wanted) > most:
+            QToolTip.showText(
+                self.mapToGlobal(self.rect().center()), f"Copied only the first {counted(most, 'row')}."
+            )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy(selection_only=True)
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._spread()
+
+    def _current_changed(self, current: QModelIndex) -> None:
+        if current.isValid() and not self._quiet:
+            self.row_chosen.emit(self.cells.order[current.row()])
+
+    def _measure(self) -> None:
+        cells, metrics = self.cells, self.fontMetrics()
+        self.verticalHeader().setDefaultSectionSize(theme.px(25))
+        self._widths, cells.numeric = [], []
+        for j, header in enumerate(cells.headers[:_MEASURED_COLUMNS]):
+            sample = [cells.cell(row, j) for row in range(min(len(cells.order), _MEASURED_ROWS))]
+            widths = [
+                metrics.horizontalAdvance(c.text) * (1.06 if c.bold else 1) + 26 * bool(c.swatch)
+                for c in sample
+            ]
+            widest = max([metrics.horizontalAdvance(header), *widths])
+            self._widths.append(min(round(widest) + 20, theme.px(320)))
+            cells.numeric.append(any(c.value is not None for c in sample))
+
+    def _spread(self) -> None:
+        spare = max(self.viewport().width() - sum(self._widths), 0) // max(len(self._widths), 1)
+        for j, width in enumerate(self._widths):
+            self.setColumnWidth(j, width + spare)
+
+    def _sort_again(self) -> None:
+        current = self.currentIndex().row()
+        chosen = self.cells.order[current] if current >= 0 else None
+        self.horizontalHeader().setSortIndicatorShown(True)
+        self._sort()
+        self.choose_row(chosen)
+        self.viewport().update()
+
+    def _sort(self) -> None:
+        header, cells = self.horizontalHeader(), self.cells
+        by = header.sortIndicatorSection()
+        if not self._sortable or not 0 <= by < len(cells.headers):
+            return
+        cells.order = range(len(cells.order))
+        column = [cells.cell(row, by) for row in cells.order]
+        numeric = any(cell.value is not None for cell in column)
+        blank = {row for row, c in enumerate(column) if numeric and (c.value is None or math.isnan(c.value))}
+        keys: list[Any] = [cell.value if numeric else cell.text.casefold() for cell in column]
+        falling = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        filled = sorted(
+            (row for row in cells.order if row not in blank), key=keys.__getitem__, reverse=falling
+        )
+        cells.order = [*filled, *sorted(blank)]
+
+
+def table_html(texts: Sequence[Sequence[str]]) -> str:
+    """The first row is the header."""
+    rows = [
+        "<tr>" + "".join(f"<{tag}>{escaped(text)}</{tag}>" for text in line) + "</tr>"
+        for tag, line in zip(["th", *["td"] * (len(texts) - 1)], texts, strict=True)
+    ]
+    return "<table>" + "".join(rows) + "</table>"
+
+
+def copy_table(texts: Sequence[Sequence[str]]) -> None:
+    """As tab-separated text for spreadsheets, and as HTML for word processors."""
+    safe = [[spreadsheet_text(text) for text in line] for line in texts]
+    plain = io.StringIO()
+    csv.writer(plain, delimiter="\t", lineterminator="\n").writerows(safe)
+    content = QMimeData()
+    content.setText(plain.getvalue())
+    content.setHtml('<meta charset="utf-8">' + table_html(safe))
+    QGuiApplication.clipboard().setMimeData(content)

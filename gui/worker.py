@@ -1,0 +1,127 @@
+"""Running engine work off the UI thread."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from queue import SimpleQueue
+from typing import Any
+
+from PySide6.QtCore import QObject, QThread, Signal, Slot
+
+from engine.errors import Cancelled, explain
+from engine.progress import Progress
+
+_REPORT_EVERY_SECONDS = 0.05
+
+
+def _ignore(_: Any) -> None:
+    pass
+
+
+@dataclass(eq=False)
+class Job:
+    """`work` runs on the worker's thread and the rest on the UI thread. A cancelled job calls nothing."""
+
+    title: str
+    work: Callable[[Progress], Any]
+    on_done: Callable[[Any], None] = _ignore
+    on_error: Callable[[str], None] = _ignore
+    on_preview: Callable[[Any], None] = _ignore
+    cancellable: bool = True  # by the user
+    done: float = 0.0
+    message: str = ""
+    _stopper: Progress = field(default_factory=Progress)
+
+    def cancel(self) -> None:
+        self._stopper.cancel()
+
+    @property
+    def cancelled(self) -> bool:
+        return bool(self._stopper.stop_flag[0])
+
+
+class Worker(QThread):
+    """Runs jobs one at a time, in the order given."""
+
+    changed = Signal()  # the current job, or its progress
+    _stepped = Signal(object, float, str)
+    _previewed = Signal(object, object)
+    _ended = Signal(object, object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._queue: SimpleQueue[Job | None] = SimpleQueue()
+        self._jobs: list[Job] = []
+        self._stepped.connect(self._show_step)
+        self._previewed.connect(self._show_preview)
+        self._ended.connect(self._finish)
+
+    @property
+    def current(self) -> Job | None:
+        return next((job for job in self._jobs if not job.cancelled), None)
+
+    def submit(self, job: Job) -> Job:
+        self._jobs.append(job)
+        self._queue.put(job)
+        self.start()
+        self.changed.emit()
+        return job
+
+    def cancel_all(self) -> None:
+        for job in self._jobs:
+            if job.cancellable:
+                job.cancel()
+        self.changed.emit()
+
+    def stop(self) -> None:
+        """Cancel what can be cancelled, and wait for the rest."""
+        self.cancel_all()
+        if self.isRunning():
+            self._queue.put(None)
+            self.wait()
+
+    def run(self) -> None:
+        while self._perform(self._queue.get()):
+            pass
+
+    def _perform(self, job: Job | None) -> bool:
+        if job is None:
+            return False
+        reported = 0.0
+
+        def step(done: float, message: str) -> None:
+            nonlocal reported
+            if time.monotonic() - reported > _REPORT_EVERY_SECONDS:
+                reported = time.monotonic()
+                self._stepped.emit(job, done, message)
+
+        progress = Progress(step, lambda early: self._previewed.emit(job, early), job._stopper.stop_flag)
+        try:
+            progress.check()
+            self._ended.emit(job, job.work(progress), None)
+        except Cancelled:
+            job.cancel()
+            self._ended.emit(job, None, None)
+        except Exception as error:
+            self._ended.emit(job, None, explain(error))
+        return True
+
+    @Slot(object, float, str)
+    def _show_step(self, job: Job, done: float, message: str) -> None:
+        job.done, job.message = done, message
+        self.changed.emit()
+
+    @Slot(object, object)
+    def _show_preview(self, job: Job, early: Any) -> None:
+        if not job.cancelled:
+            job.on_preview(early)
+
+    @Slot(object, object, object)
+    def _finish(self, job: Job, result: Any, problem: str | None) -> None:
+        self._jobs.remove(job)
+        if not job.cancelled:
+            if problem is None:
+                job.on_done(result)
+            else:
+                job.on_error(problem)
+        self.changed.emit()

@@ -1,0 +1,33 @@
+"""Timberline: opens the window, or runs a headless command."""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+
+# Each module has a function `command`. The report draws the window's own figures, off screen.
+COMMANDS = {
+    "inspect": "engine.commands.inspect",
+    "fit": "engine.commands.fit",
+    "score": "engine.commands.score",
+    "predict": "engine.commands.predict",
+    "report": "gui.report.command",
+}
+
+
+def main(words: list[str] | None = None) -> int:
+    # Installed from a wheel, engine and gui lie beside this file and not on the path.
+    sys.path.insert(0, str(Path(__file__).resolve().parent))
+    from engine.commands.arguments import parse
+
+    arguments = parse(sys.argv[1:] if words is None else words)
+    if arguments.command:
+        from engine.commands.output import run_command
+
+        return run_command(import_module(COMMANDS[arguments.command]).command, arguments)
+    from gui.application import run_window
+
+    return run_window(arguments.file)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
