@@ -1,9 +1,14 @@
 """Short cuts for the tests of learners."""
 
+import json
+
 import numpy as np
 
 from engine.models.registry import learner
 from engine.progress import Progress
+from tests.support import TESTS
+
+R = json.loads((TESTS / "reference" / "classifiers.json").read_text(encoding="utf-8"))
 
 
 def fit(key, data, seed=1, progress=None, **params):

@@ -53,13 +53,12 @@ def steady_product(rows: Floats, matrix: Floats) -> Floats:
     return (tiles @ np.ascontiguousarray(matrix)).reshape(len(rows), matrix.shape[1])[:count]
 
 
-def cross_product(z: Floats, weights: Floats, progress: Progress, centre: Floats | float = 0.0) -> Floats:
-    """The weighted sums of squares and products of the columns, about `centre`."""
+def cross_product(z: Floats, weights: Floats, progress: Progress) -> Floats:
+    """The weighted sums of squares and products of the columns."""
     total = np.zeros((z.shape[1], z.shape[1]))
     for rows in blocks(len(z), min(z.shape[1], 256)):
         progress.check()
-        part = z[rows] - centre
-        part *= np.sqrt(weights[rows, None])
+        part = z[rows] * np.sqrt(weights[rows, None])
         total += part.T @ part
     return total
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.classifiers.algebra import blocks
+from engine.classifiers.moments import column_moments
 from engine.data.dataset import Dataset
 from engine.data.schema import Schema
 from engine.data.wording import listed
@@ -15,6 +16,7 @@ from engine.stored import Stored
 
 MOST_DUMMY_CELLS = 100_000_000
 LEFT_OUT = "Left out for never varying in the training rows: {}."
+COLLINEAR = "Dropped as collinear (a combination of the columns before): {}."
 FARTHEST = 1e12  # standard deviations; beyond it squares could overflow
 
 
@@ -76,36 +78,17 @@ def standardise(x: Floats, centre: Floats, scale: Floats) -> Floats:
     return np.clip(z, -FARTHEST, FARTHEST, out=z)
 
 
-def column_moments(x: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """Each column's mean, and its standard deviation with the gaps at the mean. A constant has 0."""
-    gaps = ~np.isfinite(x)
-    gappy = gaps.any()
-    values = np.where(gaps, 0, x) if gappy else x
-    # Working in units of each column's own size lets 1e300 and 1e-300 be squared.
-    unit = np.ldexp(0.5, np.frexp(np.maximum(values.max(axis=0), -values.min(axis=0)))[1])
-    values = values / unit
-    present = np.maximum(weights @ ~gaps, 1e-300) if gappy else weights.sum()
-    mean = weights @ values / present
-    values -= mean
-    if gappy:
-        values[gaps] = 0
-    drift = weights @ values / present  # the rounding error of the mean
-    squares = np.maximum(weights @ np.square(values, out=values) - drift**2 * present, 0)
-    spread = np.sqrt(squares / weights.mean() / max(len(x) - 1, 1))
-    return (mean + drift) * unit, np.where(spread > 1e-15, np.minimum(spread, 1.999), 0) * unit
-
-
 def learn_coding(data: Dataset, *, reference_levels: bool) -> Coding:
     """With `reference_levels` a category's first level has no term, as in R's treatment coding."""
-    weights = data.row_weights
-    fill, spread = column_moments(data.x, weights)
+    moments = column_moments(data.x, np.ones(len(data)))
+    fill, spread = moments.mean, moments.spread
     reference = np.full(len(fill), np.nan)
     counts = (spread > 0).astype(np.int64)
     levels = {}
     for j, column in enumerate(data.schema.predictors):
         if column.is_category:
             present = ~np.isnan(data.x[:, j])
-            totals = np.bincount(data.x[present, j].astype(np.int64), weights[present], minlength=1)
+            totals = np.bincount(data.x[present, j].astype(np.int64), minlength=1)
             seen = np.flatnonzero(totals)
             fill[j], counts[j] = totals.argmax(), 0
             if len(seen) > 1:

@@ -9,7 +9,7 @@ import numpy as np
 from engine.arrays import Bools, Floats
 from engine.classifiers.algebra import BlockPredictor, cross_product, independent_columns, steady_product
 from engine.classifiers.classes import SeenClasses, counted_rows, seen_classes
-from engine.classifiers.coding import Coding, coding_notes, learn_coding, too_many_terms
+from engine.classifiers.coding import COLLINEAR, Coding, coding_notes, learn_coding, too_many_terms
 from engine.classifiers.coefficients import Coefficient, CoefficientTable
 from engine.classifiers.newton import Likelihood, Optimum, solve
 from engine.classifiers.separation import separation_note
@@ -101,7 +101,7 @@ def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> Model:
         kept = independent_columns(cross_product(design, data.row_weights, progress), progress)
     if not kept.all():
         twins = listed(np.array(coding.names(data.schema), object)[~kept[1:]].tolist())
-        notes.append(f"Dropped as collinear (a combination of the columns before): {twins}.")
+        notes.append(COLLINEAR.format(twins))
     used, basis = _row_space(design) if ridge else (design if kept.all() else design[:, kept], None)
     optimum = Likelihood(used, y, len(classes), data.row_weights, ridge, progress).maximise()
 

@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -7,10 +6,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from engine.errors import UserError
-from tests.learning import fit, some
-from tests.support import TESTS, data_path, dataset, from_frame
+from tests.learning import R, fit, some
+from tests.support import data_path, dataset, from_frame
 
-R = json.loads((TESTS / "reference" / "classifiers.json").read_text(encoding="utf-8"))
 KYPHOSIS = pd.read_csv(data_path("kyphosis"))
 
 

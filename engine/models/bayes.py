@@ -1,0 +1,161 @@
+"""Naive Bayes: normal densities for numbers, and shares for categories."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.classifiers.algebra import BlockPredictor
+from engine.classifiers.classes import SeenClasses, counted_rows, seen_classes
+from engine.classifiers.coding import LEFT_OUT, standardise
+from engine.classifiers.gaussians import (
+    LEAST_SPREAD,
+    PRIORS,
+    WIDENED,
+    Gaussians,
+    class_priors,
+    class_rows,
+    level_counts,
+    row_shares,
+)
+from engine.classifiers.moments import Moments, column_moments
+from engine.data.dataset import Dataset
+from engine.data.wording import listed
+from engine.models.learner import Learner
+from engine.models.parameters import Number, Params
+from engine.parallel import parallel_map
+from engine.progress import Progress
+from engine.stored import Stored
+
+UNSEEN_SHARE = 0.001  # as in e1071: a level that a class never showed does not rule it out
+
+
+@dataclass(frozen=True, eq=False)
+class NaiveBayes(BlockPredictor, Stored):
+    """A gap, or a level that the training rows lacked, is no evidence either way."""
+
+    classes: SeenClasses
+    priors: Floats
+    numbers: Ints  # the numeric predictors that vary
+    means: Floats  # classes by numbers
+    spreads: Floats
+    categories: Ints
+    shares: tuple[Floats, ...]  # for each category, classes by levels
+    notes: tuple[str, ...]
+
+    assumption = "Naive Bayes takes the predictors to be independent within a class, so no ellipse is tilted."
+
+    @property
+    def _width(self) -> int:
+        return len(self.numbers) + self.classes.total
+
+    def _predict_block(self, x: Floats) -> Floats:
+        values = x.take(self.numbers, axis=1)
+        gaps = np.isnan(values)
+        gappy = gaps.any()
+        heights = 2 * (np.log(self.spreads) - np.log(self.spreads.max(axis=0)))
+        scores = np.empty((len(self.classes), len(x)))
+        for k, out in enumerate(scores):
+            z = standardise(values, self.means[k], self.spreads[k])
+            if gappy:
+                z[gaps] = 0
+            np.einsum("ij,ij->i", z, z, out=out)
+            out += heights[k].sum() - (np.einsum("ij,j->i", gaps, heights[k]) if gappy else 0)
+        scores = np.log(self.priors)[:, None] - scores / 2
+        for j, shares in zip(self.categories, self.shares, strict=True):
+            evidence = np.log(np.where(shares > 0, shares, UNSEEN_SHARE))
+            evidence = np.column_stack([evidence * shares.any(axis=0), np.zeros(len(shares))])
+            scores += evidence[:, np.fmin(x[:, j], shares.shape[1]).astype(np.int64)]
+        return self.classes.probabilities(scores.T)
+
+    def gaussians(self, training: Dataset, predictors: Sequence[int]) -> Gaussians:
+        means = np.tile(
+            column_moments(training.x[:, predictors], training.row_weights).mean, (len(self.priors), 1)
+        )
+        spreads = np.zeros_like(means)
+        for place, j in enumerate(predictors):
+            for own in np.flatnonzero(self.numbers == j):
+                means[:, place], spreads[:, place] = self.means[:, own], self.spreads[:, own]
+        return Gaussians(self.classes.positions, self.priors, means, spreads, np.zeros(len(means)))
+
+    def level_shares(self, training: Dataset, predictor: int) -> Floats:
+        shares = np.zeros((self.classes.total, len(training.schema.predictors[predictor].levels)))
+        for own in np.flatnonzero(self.categories == predictor):
+            shares[self.classes.positions] = self.shares[own]
+        return shares
+
+
+def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> NaiveBayes:
+    progress.check()
+    data = counted_rows(data)
+    classes, names = seen_classes(data), np.array(data.schema.names, object)
+    priors = class_priors(data, classes, params["priors"])
+    is_category = np.array([column.is_category for column in data.schema.predictors], bool)
+    means, spreads, varies, widened = _bells(data, classes, progress)
+    numbers, categories = np.flatnonzero(varies & ~is_category), np.flatnonzero(varies & is_category)
+    shares = []
+    for j in categories:
+        progress.check()
+        counts = level_counts(data, j)[classes.positions]
+        counts[counts.sum(axis=1) == 0] = row_shares(counts.sum(axis=0, keepdims=True))
+        shares.append(row_shares(counts + params["laplace"] * counts.any(axis=0)))
+    holed = [j for j, table in zip(categories, shares, strict=True) if (table.any(0) & ~table.all(0)).any()]
+
+    gaps = np.isnan(data.x)
+    sentences = [
+        (
+            gaps.any(axis=0) & varies if gaps.any() else [],
+            "Gaps in {} are skipped: a row is judged on the rest.",
+        ),
+        (~varies, LEFT_OUT),
+        (widened & varies & ~is_category, f"Constant within a class: {{}}. The spread there {WIDENED}."),
+        (
+            holed,
+            f"Some levels of {{}} never occur in a class. They count there as a share of {UNSEEN_SHARE}.",
+        ),
+    ]
+    notes = [text.format(listed(names[which].tolist())) for which, text in sentences if len(names[which])]
+    notes += classes.notes(data.schema)
+    bells = means[:, numbers], spreads[:, numbers]
+    return NaiveBayes(classes, priors, numbers, *bells, categories, tuple(shares), tuple(notes))
+
+
+def _bells(data: Dataset, classes: SeenClasses, progress: Progress) -> tuple[Floats, Floats, Bools, Bools]:
+    """Means and standard deviations, classes by columns; which columns vary; and which had to be widened."""
+    weights = data.row_weights
+
+    def moments(rows: Ints) -> Moments:
+        progress.check()
+        return column_moments(data.x.take(rows, axis=0), weights[rows])
+
+    own = parallel_map(moments, class_rows(classes.number(data.y)))
+    means, spreads = np.array([m.mean for m in own]), np.array([m.spread_of_known for m in own])
+    known = np.array([m.known for m in own])
+    # Only a column that is flat in some class needs a look at all the rows.
+    flat = (spreads == 0).any(axis=0)
+    overall = column_moments(data.x[:, flat], weights)
+    means[:, flat] = np.where(known[:, flat] > 0, means[:, flat], overall.mean)
+    stand_in = overall.spread_of_known * np.where(known[:, flat] > 1, LEAST_SPREAD, 1)
+    spreads[:, flat] = np.where(spreads[:, flat] > 0, spreads[:, flat], stand_in)
+    return means, spreads, (spreads > 0).all(axis=0), flat
+
+
+BAYES = Learner(
+    key="bayes",
+    title="Naive Bayes",
+    summary="Multiplies the evidence of each predictor, as if they were independent.",
+    fit=_fit,
+    parameters=(
+        Number(
+            name="laplace",
+            label="Smoothing (Laplace)",
+            help="Added to the count of every level in every class. It has no effect on numbers.",
+            default=0.0,
+            low=0,
+            high=1000,
+            tuning=(0, 10),
+        ),
+        PRIORS,
+    ),
+)
