@@ -22,3 +22,12 @@ def check_shape(name: str, rows: int, columns: int) -> None:
     ):
         if size > most:
             raise UserError(f"{name} has more than {most:,} {what}, the most that Timberline reads.")
+
+
+def check_bytes(name: str, unpacked: int, packed: int, most: int) -> None:
+    if unpacked > most:
+        raise UserError(f"{name} holds more than {most // 10**6:,} MB, the most that Timberline reads.")
+    if unpacked > max(LARGE_UNPACKED, MOST_PACKING * packed):
+        raise UserError(
+            f"{name} unpacks to over {MOST_PACKING} times its size, past the limit for a packed file."
+        )

@@ -45,3 +45,6 @@ class ReadOptions(Stored):
     merge_case: bool = True
     fill_short_rows: bool = False
     missing: tuple[str, ...] = ()  # more spellings of a missing value, such as -999
+    # For new rows, which may be too few to show what the training file did:
+    label_columns: tuple[str, ...] = ()  # these hold labels, even if all look like numbers
+    habit: tuple[str, ...] = ()  # a separator, and the decimal mark that goes with it unless the file differs

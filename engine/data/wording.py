@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 
+from engine.wording import counted
+from engine.wording import listed as joined
+
+__all__ = ["counted", "joined", "listed", "quoted", "suggestion"]
+
 _LONGEST_QUOTE = 60
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def quoted(text: str) -> str:
@@ -16,16 +17,8 @@ def quoted(text: str) -> str:
     return f"“{line if len(line) <= _LONGEST_QUOTE else line[:_LONGEST_QUOTE] + '…'}”"
 
 
-def joined(phrases: Sequence[str], most: int = 5, total: int | None = None) -> str:
-    """`a, b and c`, or `a, b and 7 more`."""
-    shown = list(phrases[:most])
-    if (hidden := (total or len(phrases)) - len(shown)) > 0:
-        shown.append(f"{hidden:,} more")
-    return " and ".join([", ".join(shown[:-1]), shown[-1]]) if len(shown) > 1 else "".join(shown)
-
-
 def listed(texts: Sequence[str], most: int = 5) -> str:
-    return joined([quoted(text) for text in texts[:most]], most, len(texts))
+    return joined([quoted(text) for text in texts], most)
 
 
 def suggestion(wanted: str, known: Sequence[str], plural: str) -> str:
