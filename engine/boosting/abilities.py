@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
-from engine.arrays import Bools, Floats
+from engine.arrays import Bools, Floats, Ints
 from engine.data.dataset import Dataset
 from engine.models.abilities import Staged
 from engine.trees.tree import Tree
@@ -26,3 +26,9 @@ class Round:
 class Boosted(Staged, Protocol):
     def round(self, index: int, training: Dataset) -> Round:
         """Round `index`, from 0, worked out again from the rounds before it."""
+
+    def predict_running(self, row: Floats) -> Floats:
+        """Rounds by classes, or by one column: one row's prediction after each round."""
+
+    def ballots(self, row: Floats) -> tuple[Ints, Floats] | None:
+        """The class that each tree votes for and its say, or None where trees take steps and do not vote."""

@@ -1,11 +1,8 @@
 """The compiled loops behind binning."""
 
-import numpy as np
-
 from engine.arrays import Floats, Ints
+from engine.boosting.histograms import at
 from engine.jit import bare_kernel, bare_subroutine
-
-at = np.uint64
 
 _ABREAST = 512
 

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.data.schema import Schema
-from engine.data.wording import counted
 from engine.models.abilities import GrowingErrors
 from engine.progress import Progress
 from engine.stored import Stored
 from engine.trees.grove import Grove
+from engine.trees.printing import importance_record, importance_text
+from engine.trees.routing import route_grove
 from engine.trees.summing import sum_staged, sum_trees
 
 _REPORT_SECONDS = 0.05
@@ -58,20 +59,26 @@ class Booster(Stored):
     def from_totals(self, totals: Floats) -> Floats:
         return totals[:, 0] if len(self.start) == 1 else softmax(self.sharpness * totals)
 
+    def predict_running(self, row: Floats) -> Floats:
+        labels, values = self._leaves(row)
+        steps = np.zeros((self.stages, len(self.start)))
+        steps[np.arange(len(labels)) // self.per_round, labels] = values
+        return self.from_totals(self.start + np.cumsum(steps, axis=0)).reshape(self.stages, -1)
+
+    def ballots(self, row: Floats) -> tuple[Ints, Floats] | None:
+        return None
+
+    def _leaves(self, row: Floats) -> tuple[Ints, Floats]:
+        ends = route_grove(self.grove, row[None])[:, 0]
+        return self.grove.nodes.label[ends], self.grove.nodes.value[ends]
+
     def summary(self, schema: Schema) -> dict[str, Any]:
-        return {
-            "rounds": self.stages,
-            "importance": dict(zip(schema.names, self.importance.tolist(), strict=True)),
-        }
+        importance = importance_record(self.importance, schema)
+        return {"rounds": self.stages, "trees": self.tree_count, "importance": importance}
 
     def summary_text(self, schema: Schema) -> str:
-        width = max(map(len, schema.names), default=0)
-        shares = 100 * self.importance / (self.importance.sum() or 1)
-        ranked = [
-            f"  {schema.names[j]:<{width}}  {shares[j]:5.1f}%" for j in np.argsort(-shares, kind="stable")
-        ]
-        size = f"{counted(self.stages, 'round')}, {counted(self.tree_count, 'tree')}"
-        return "\n".join([size, "", "Importance (share of the improvement from all splits)", *ranked])
+        size = f"Rounds: {self.stages:,}\nTrees: {self.tree_count:,}"
+        return f"{size}\n\n{importance_text(self.importance, schema)}"
 
 
 class RoundLog:

@@ -112,7 +112,7 @@ class Grower:
         return Sapling(nodes, work.sums[:count].copy(), levels, np.zeros(count))
 
     def _levels(self, nodes: NDArray[Any]) -> dict[int, Ints]:
-        found = {}
+        found: dict[int, Ints] = {}
         for node, variable in enumerate(nodes["variable"].tolist()):
             if variable >= 0 and self._bins.unordered[variable]:
                 sides = self._work.sides[node, : self._bins.first[variable + 1] - self._bins.first[variable]]

@@ -45,7 +45,7 @@ def _partition(rows: Ints, spare: Ints, codes: Ints, sides: Ints) -> int:
         rights += side
     for i in range(rights):
         rows[lefts + at(i)] = spare[i]
-    return np.int64(lefts)
+    return len(rows) - int(np.int64(rights))
 
 
 @bare_subroutine

@@ -15,7 +15,8 @@ from numba.extending import intrinsic
 from engine.arrays import Floats, Ints
 from engine.jit import bare_subroutine
 
-at = np.uint64
+# Numba checks every signed index for a negative value. Hot loops skip that by indexing with these.
+at: Any = np.uint64
 
 _AHEAD = 12  # rows
 

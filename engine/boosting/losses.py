@@ -3,9 +3,8 @@
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
+from engine.boosting.histograms import at
 from engine.jit import bare_kernel, bare_subroutine
-
-at = np.uint64
 
 _TINY = 1e-200  # a share of zero could never grow again
 

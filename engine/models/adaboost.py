@@ -49,6 +49,9 @@ class AdaBoost(Booster):
         say, error = float(self.says[index]), float(self.errors[index])
         return Round((tree,), say, weights * len(weights), weights, wrong, error)
 
+    def ballots(self, row: Floats) -> tuple[Ints, Floats]:
+        return self._leaves(row)
+
     def member(self, index: int, training: Dataset) -> Tree:
         return described(self.grove[index], training, self._weights(index, training) * len(training))
 

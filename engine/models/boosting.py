@@ -16,7 +16,6 @@ from engine.boosting.packing import pack
 from engine.boosting.settings import bins_setting, depth_setting, rate_setting, rounds_setting
 from engine.data.dataset import Dataset
 from engine.data.schema import Column
-from engine.data.wording import counted
 from engine.folds import hold_out
 from engine.models.learner import BOTH_TASKS, Learner
 from engine.models.parameters import Number, Params, Switch
@@ -24,6 +23,7 @@ from engine.parallel import CORES, parallel_map
 from engine.progress import Progress
 from engine.trees.statistics import described
 from engine.trees.tree import Tree
+from engine.wording import counted
 
 _SET_ASIDE = 0.15
 _PATIENCE = 20  # rounds
