@@ -7,13 +7,13 @@ import numpy as np
 
 from engine.arrays import Bools, Ints
 from engine.data.dataset import Dataset
-from engine.data.wording import joined, quoted
 from engine.errors import UserError
 from engine.fitting import Fitted, cross_calibrated, fit_spec, score_folds
 from engine.folds import Method, Validation, assign_folds, hold_out
 from engine.models.registry import learner
 from engine.progress import Progress
 from engine.run import BALANCE, CALIBRATE, GivenScore, Partition, Predictions, Run, Spec
+from engine.wording import listed, quoted
 
 _BALANCED_BY = {"over": "Oversampling", "under": "Undersampling", "smote": "SMOTE"}
 
@@ -125,6 +125,6 @@ def _small_class_notes(data: Dataset, folds: Ints) -> list[str]:
     if not small:
         return []
     return [
-        f"Fewer rows than the {count} folds: {joined(small)}. Such a class keeps its probability column, "
+        f"Fewer rows than the {count} folds: {listed(small)}. Such a class keeps its probability column, "
         "but some folds cannot test it, and its figures are rough."
     ]

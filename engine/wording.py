@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from difflib import get_close_matches
 
 UNDEFINED = "undefined"
+_LONGEST_QUOTE = 60
 
 
 def fixed(value: float | None, places: int = 3) -> str:
@@ -30,6 +32,24 @@ def listed(items: Sequence[str], most: int = 5) -> str:
     """As in "a, b and c", or "a, b and 7 more"."""
     shown = [*items[: most - 1], f"{len(items) - most + 1:,} more"] if len(items) > most else list(items)
     return " and ".join([", ".join(shown[:-1]), shown[-1]]) if len(shown) > 1 else "".join(shown)
+
+
+def quoted(text: str) -> str:
+    """On one line and short, whatever the cell held."""
+    line = " ".join(text.splitlines())
+    return f"“{line if len(line) <= _LONGEST_QUOTE else line[:_LONGEST_QUOTE] + '…'}”"
+
+
+def quoted_list(texts: Sequence[str], most: int = 5) -> str:
+    return listed([*map(quoted, texts[:most]), *texts[most:]], most)
+
+
+def suggestion(wanted: str, known: Sequence[str], plural: str) -> str:
+    """A sentence that offers the names nearest to one that was not found."""
+    by_folded = {name.casefold(): name for name in known}
+    if near := get_close_matches(wanted.casefold(), by_folded, n=3, cutoff=0.7):
+        return f"Did you mean {' or '.join(quoted(by_folded[name]) for name in near)}?"
+    return f"The {plural} are {quoted_list(known, 12)}."
 
 
 def spreadsheet_text(text: str) -> str:

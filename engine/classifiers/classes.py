@@ -8,8 +8,8 @@ from engine.arrays import Floats, Ints
 from engine.classifiers.algebra import softmax
 from engine.data.dataset import Dataset
 from engine.data.schema import Schema
-from engine.data.wording import listed
 from engine.stored import Stored
+from engine.wording import quoted_list
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,9 @@ class SeenClasses(Stored):
 
     def notes(self, schema: Schema) -> list[str]:
         absent = [label for k, label in enumerate(schema.classes) if k not in self.positions]
-        return [f"No training row is {listed(absent)}, so the model never predicts that."] if absent else []
+        return (
+            [f"No training row is {quoted_list(absent)}, so the model never predicts that."] if absent else []
+        )
 
 
 def seen_classes(data: Dataset) -> SeenClasses:

@@ -9,10 +9,10 @@ from engine.classifiers.algebra import blocks
 from engine.classifiers.moments import column_moments
 from engine.data.dataset import Dataset
 from engine.data.schema import Schema
-from engine.data.wording import listed
 from engine.errors import UserError
 from engine.parallel import parallel_map
 from engine.stored import Stored
+from engine.wording import quoted_list
 
 MOST_DUMMY_CELLS = 100_000_000
 LEFT_OUT = "Left out for never varying in the training rows: {}."
@@ -132,7 +132,9 @@ def coding_notes(coding: Coding, data: Dataset, *, standardised: bool) -> list[s
         (np.setdiff1d(np.arange(len(names)), coding.source), LEFT_OUT),
     ]
     notes = [
-        sentence.format(listed(names[columns].tolist())) for columns, sentence in sentences if len(columns)
+        sentence.format(quoted_list(names[columns].tolist()))
+        for columns, sentence in sentences
+        if len(columns)
     ]
     if standardised and len(numbers):
         notes.append("Numbers are standardised by the mean and standard deviation of the training rows.")

@@ -5,7 +5,7 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.classifiers.coding import Coding
 from engine.data.schema import Schema
-from engine.data.wording import listed
+from engine.wording import quoted_list
 
 
 def separation_note(
@@ -16,7 +16,7 @@ def separation_note(
     if len(causes) > 3:
         causes[3:] = [f"and {len(causes) - 3:,} more like these"]
     if not causes:
-        involved = listed([schema.predictors[j].name for j in np.unique(coding.source[unbounded])])
+        involved = quoted_list([schema.predictors[j].name for j in np.unique(coding.source[unbounded])])
         causes = [f"a combination of {involved} tells some classes apart without a mistake"]
     return (
         f"Perfect separation: {'; '.join(causes)}. The estimates concerned grow without limit, so their "
@@ -33,7 +33,7 @@ def _by_numbers(schema: Schema, coding: Coding, z: Floats, y: Ints, labels: list
         apart = (high[k] <= np.delete(low, k, 0).min(axis=0)) | (low[k] >= np.delete(high, k, 0).max(axis=0))
         if names := [schema.predictors[j].name for j in coding.source[~coding.is_dummy][apart]]:
             verb = "alone separates" if len(names) == 1 else "each separate"
-            causes.append(f"{listed(names)} {verb} “{labels[k]}” from the rest")
+            causes.append(f"{quoted_list(names)} {verb} “{labels[k]}” from the rest")
     return causes
 
 
@@ -47,6 +47,6 @@ def _by_levels(schema: Schema, coding: Coding, z: Floats, y: Ints, labels: list[
         empty = counts.reshape(len(levels), -1) == 0
         column = schema.predictors[j]
         for k in np.flatnonzero(empty.any(axis=0)):
-            where = listed([column.levels[level] for level in levels[empty[:, k]]])
+            where = quoted_list([column.levels[level] for level in levels[empty[:, k]]])
             causes.append(f"“{labels[k]}” never occurs where “{column.name}” is {where}")
     return causes

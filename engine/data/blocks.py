@@ -17,9 +17,9 @@ from engine.data.numbers import is_number
 from engine.data.options import ReadOptions
 from engine.data.records import Record, records, split_lines
 from engine.data.text import count_byte
-from engine.data.wording import counted
 from engine.errors import UserError
 from engine.progress import Progress
+from engine.wording import counted
 
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average|summe|gesamt):?", re.IGNORECASE)
 _FOOTER_LINES = 12
@@ -86,19 +86,26 @@ class BlockParser:
         return UserError(f'Line {line:,} of {self.name} opens a quotation mark (") that is not closed.')
 
     def _pieces(self, block: bytes, separator: str) -> list[Piece]:
+        frame = self._frame(block, separator, self.layout.few_labels)
+        # pandas makes truth values or numbers of categories where it can, and their spelling is lost.
+        categories = (kind.categories for kind in frame.dtypes if isinstance(kind, pd.CategoricalDtype))
+        if any(labels.inferred_type != "string" for labels in categories):
+            frame = self._frame(block, separator, frozenset())
+        return [_piece(cells) for _, cells in frame.items()]
+
+    def _frame(self, block: bytes, separator: str, repetitive: frozenset[int]) -> Any:
         missing = list(missing_in_numbers(self.options))
-        frame = pd.read_csv(
+        return pd.read_csv(
             io.BytesIO(block),
             sep=r"\s+" if separator == " " else separator,
             header=None,
-            dtype={j: "category" if j in self.layout.few_labels else object for j in self.labels},
+            dtype={j: "category" if j in repetitive else object for j in self.labels},
             decimal=self.layout.decimal,
             keep_default_na=False,
             na_values={j: missing for j in range(self.layout.width) if j not in self.labels},
             skipinitialspace=True,
             low_memory=False,
         )
-        return [_piece(cells) for _, cells in frame.items()]
 
     def _suspect(self, piece: Piece, column: int) -> bool:
         """Holds a line break, or perhaps the header over again."""

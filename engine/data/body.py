@@ -7,9 +7,9 @@ from itertools import islice
 from engine.data import limits
 from engine.data.blocks import BlockParser, Piece, piece_length, without_footer
 from engine.data.text import Text, count_byte
-from engine.data.wording import counted, listed
 from engine.errors import UserError
 from engine.parallel import CORES, parallel_map
+from engine.wording import counted, quoted_list
 
 
 def read_body(text: Text, parser: BlockParser, whole: bool) -> tuple[list[list[Piece]], list[str]]:
@@ -60,5 +60,5 @@ def _body_blocks(text: Text, parser: BlockParser, notes: list[str]) -> Iterator[
         block = following
     block, footer = without_footer(block, parser.layout)
     if footer:
-        notes.append(f"Skipped {counted(len(footer), 'line')} under the table: {listed(footer)}.")
+        notes.append(f"Skipped {counted(len(footer), 'line')} under the table: {quoted_list(footer)}.")
     yield block.rstrip(b"\r\n") + b"\n" if block.strip() else b""

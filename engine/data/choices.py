@@ -15,9 +15,9 @@ from engine.data.limits import MOST_CLASSES
 from engine.data.numbers import parse_number
 from engine.data.schema import Column, Kind, Schema
 from engine.data.table import Role, Table
-from engine.data.wording import quoted, suggestion
 from engine.errors import UserError
 from engine.stored import Stored
+from engine.wording import quoted, suggestion
 
 _OUTCOME_NAMES = (
     "target", "class", "label", "outcome", "response", "truth", "survived", "diagnosis", "churn", "species",

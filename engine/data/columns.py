@@ -17,8 +17,8 @@ from engine.data.numbers import decimal_votes, is_number, parse_number, unit_of
 from engine.data.options import DECIMALS, ReadOptions
 from engine.data.schema import Column, Kind
 from engine.data.table import ColumnFacts
-from engine.data.wording import counted, joined, listed, quoted
 from engine.progress import Progress
+from engine.wording import counted, listed, quoted, quoted_list
 
 Result = TypeVar("Result")
 
@@ -55,7 +55,7 @@ class ColumnReader:
 
     @property
     def notes(self) -> list[str]:
-        return [f"{before}{listed(names)}{after}" for (before, after), names in self.findings.items()]
+        return [f"{before}{quoted_list(names)}{after}" for (before, after), names in self.findings.items()]
 
     def _each(self, work: Callable[[str], Result], texts: Sequence[str]) -> list[Result]:
         results: list[Result] = []
@@ -130,10 +130,10 @@ class ColumnReader:
                 if len(units) > 1
                 else ""
             )
-            self.note(name, "Read ", f" as numbers, without the {listed(signs)}.{mixed}")
+            self.note(name, "Read ", f" as numbers, without the {quoted_list(signs)}.{mixed}")
         if count := len(facts.stray_rows):
             cells = zip(facts.stray_rows.tolist(), facts.stray_texts, strict=True)
-            named = joined([f"{quoted(text)} in row {row + 1:,}" for row, text in cells], 6)
+            named = listed([f"{quoted(text)} in row {row + 1:,}" for row, text in cells], 6)
             verbs = "is no number and counts" if count == 1 else "are no numbers and count"
             self.note(name, "In ", f", {named} {verbs} as missing.")
 
@@ -148,7 +148,9 @@ class ColumnReader:
         missing = missing_in_text(self.options)
         if words := sorted(WORDS.intersection(missing).intersection(texts)):
             self.note(
-                name, "In ", f", {listed(words)} is taken to mean missing. Import can keep it as a label."
+                name,
+                "In ",
+                f", {quoted_list(words)} is taken to mean missing. Import can keep it as a label.",
             )
         broken = next((code for code, text in enumerate(texts) if "\n" in text), None)
         if broken is not None:
@@ -187,13 +189,13 @@ class ColumnReader:
             for label, seen in spellings.items()
         }
         merges = [
-            f"{listed([form for form in seen if form != usual[label]], 3)} as {quoted(usual[label])}"
+            f"{quoted_list([form for form in seen if form != usual[label]], 3)} as {quoted(usual[label])}"
             for label, seen in forms.items()
             if len(seen) > 1
         ]
         if merges:
             self.note(
-                name, "In ", f", labels that differ only in case or spaces are merged: {joined(merges, 3)}."
+                name, "In ", f", labels that differ only in case or spaces are merged: {listed(merges, 3)}."
             )
         spelled = list(texts)
         for code in present:

@@ -15,9 +15,9 @@ from engine.data.numbers import decimal_votes, parse_number
 from engine.data.options import ReadOptions
 from engine.data.schema import Column, Kind, Schema
 from engine.data.table import ColumnFacts, Table
-from engine.data.wording import counted, listed, quoted, suggestion
 from engine.errors import UserError
 from engine.progress import Progress
+from engine.wording import counted, quoted, quoted_list, suggestion
 
 Faults = list[tuple[str, Ints]]  # a cell's text that could not be coded, and the rows that hold it
 
@@ -62,7 +62,7 @@ def encode_table(
             affected = counted(sum(len(rows) for _, rows in faults), "row")
             notes.append(
                 f"In {quoted(wanted.name)}, a value that {trouble} counts as missing in "
-                f"{affected}: {listed([text for text, _ in faults])}."
+                f"{affected}: {quoted_list([text for text, _ in faults])}."
             )
     return Encoded(x, tuple(flags), tuple(notes))
 
@@ -108,7 +108,7 @@ def _matching_names(table: Table, schema: Schema) -> list[str]:
     if absent := [name for name, match in found.items() if not match]:
         others = [name for name in table.names if name not in found]
         hint = f" {suggestion(absent[0], others, 'other columns')}" if others else ""
-        what = f"{'column' if len(absent) == 1 else 'columns'} {listed(absent, 10)}"
+        what = f"{'column' if len(absent) == 1 else 'columns'} {quoted_list(absent, 10)}"
         raise UserError(f"{table.name} lacks the {what}, which the model needs.{hint}")
     return list(found.values())
 

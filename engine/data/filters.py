@@ -8,8 +8,8 @@ import numpy as np
 from engine.arrays import Bools, Floats
 from engine.data.labels import number_label
 from engine.data.schema import Column
-from engine.data.wording import joined
 from engine.stored import Stored
+from engine.wording import listed
 
 
 class Condition(StrEnum):
@@ -44,7 +44,7 @@ class Filter(Stored):
     labels: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        against = number_label(self.number) if self.condition in COMPARISONS else joined(self.labels)
+        against = number_label(self.number) if self.condition in COMPARISONS else listed(self.labels)
         return f"{self.column} {self.condition} {against}".rstrip()
 
     def keeps(self, column: Column, values: Floats) -> Bools:

@@ -12,7 +12,7 @@ from engine.data.missing import missing_in_numbers
 from engine.data.numbers import is_number
 from engine.data.options import ReadOptions
 from engine.data.records import Record
-from engine.data.wording import joined, quoted
+from engine.wording import listed, quoted
 
 _MISSING = missing_in_numbers(ReadOptions())
 _COLUMNS_JUDGED = 40
@@ -81,7 +81,7 @@ def column_names(header: Sequence[str], notes: list[str]) -> list[str]:
         used.add(new)
         names.append(new)
     if repeats:
-        notes.append(f"Some columns share a name: {joined(repeats)}.")
+        notes.append(f"Some columns share a name: {listed(repeats)}.")
     return names
 
 

@@ -11,8 +11,8 @@ from engine.data.missing import missing_in_numbers
 from engine.data.numbers import decimal_votes, is_number
 from engine.data.options import ReadOptions
 from engine.data.records import Record, find_separator, records, split_lines, usual_width
-from engine.data.wording import counted, quoted
 from engine.errors import UserError
+from engine.wording import counted, quoted
 
 _SAMPLE_LINES = 300
 _SAMPLE_BYTES = 100_000

@@ -13,15 +13,16 @@ from engine.data.leaks import giveaways
 from engine.data.schema import Column, Kind, Schema
 from engine.data.table import Table
 from engine.data.target import checked_target, target_column
-from engine.data.wording import counted, listed, quoted
 from engine.errors import UserError
 from engine.progress import Progress
+from engine.stored import Stored
+from engine.wording import counted, quoted, quoted_list
 
 _BLOCK_CELLS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
-class Account:
+class Account(Stored):
     """What became of the table's rows."""
 
     read: int
@@ -40,7 +41,7 @@ class Account:
 
 
 @dataclass(frozen=True, eq=False)
-class Prepared:
+class Prepared(Stored):
     table: Table
     choices: Choices
     data: Dataset
@@ -59,7 +60,9 @@ class Prepared:
             raise UserError(f"{quoted(name)} is the column to predict, so it cannot also be the score.")
         column, values = chosen_column(self.table, self.choices, name)
         if column.is_category:
-            raise UserError(f"{quoted(name)} holds labels such as {listed(column.levels[:2])}, not numbers.")
+            raise UserError(
+                f"{quoted(name)} holds labels such as {quoted_list(column.levels[:2])}, not numbers."
+            )
         x = values[self.data.row_ids].reshape(-1, 1)
         return replace(self.data, schema=Schema((column,), self.data.schema.target), x=x)
 
@@ -172,11 +175,13 @@ def _notes(table: Table, choices: Choices, data: Dataset, leaks: tuple[str, ...]
         )
     if leaks:
         notes.append(
-            f"{listed(leaks)} {'gives' if len(leaks) == 1 else 'each give'} {target} away, telling it almost "
-            "without fault. Leave out whatever is only known once the outcome is."
+            f"{quoted_list(leaks)} {'gives' if len(leaks) == 1 else 'each give'} {target} away, telling it "
+            "almost without fault. Leave out whatever is only known once the outcome is."
         )
     if classes and (lone := [classes[code] for code in np.flatnonzero(np.bincount(data.y) == 1)]):
-        notes.append(f"In {target}, only one row has {'each of ' if len(lone) > 1 else ''}{listed(lone)}.")
+        notes.append(
+            f"In {target}, only one row has {'each of ' if len(lone) > 1 else ''}{quoted_list(lone)}."
+        )
     for name in data.schema.names:
         if table.column(name).kind == Kind.DATE and choices.kinds.get(name) != Kind.CATEGORY:
             first = "day" if table.facts[table.index(name)].day_first else "month"

@@ -21,10 +21,10 @@ from engine.data.options import ENCODINGS, SEPARATORS, ReadOptions
 from engine.data.roles import default_role
 from engine.data.table import Role, Table
 from engine.data.text import BLOCK_BYTES, Text, count_byte
-from engine.data.wording import listed, quoted
 from engine.data.workbook import is_workbook, sheet_text
 from engine.errors import UserError
 from engine.progress import Progress
+from engine.wording import quoted, quoted_list
 
 PASTED = "Pasted table"
 _MOST_COLUMN_NOTES = 30
@@ -43,7 +43,9 @@ def read_table(
         Text(path.name, cells, "utf_8"), replace(options, separator="\t"), progress.part(0.8, 1), whole, True
     )
     others = [name for name in sheets if name != sheet]
-    notes = [f"Read the sheet {quoted(sheet)}. The workbook also has {listed(others)}."] if others else []
+    notes = (
+        [f"Read the sheet {quoted(sheet)}. The workbook also has {quoted_list(others)}."] if others else []
+    )
     settled = replace(table.options, sheet=sheet, separator=None, encoding=None)
     return replace(table, notes=(*notes, *table.notes), options=settled, asked=options, sheets=sheets)
 
@@ -128,7 +130,7 @@ def _with_roles(columns: list[ReadColumn], header: list[str] | None, notes: list
     named = [bool(header and header[j].strip()) for j in range(len(columns))]
     kept = [j for j, read in enumerate(columns) if named[j] or not np.isnan(read.values).all()] or [0]
     if header and (unnamed := [columns[j].column.name for j in kept if not named[j]]):
-        notes.append(f"Where the header has no name, the column is called {listed(unnamed)}.")
+        notes.append(f"Where the header has no name, the column is called {quoted_list(unnamed)}.")
     result = []
     for j in kept:
         column, values, facts = columns[j]
@@ -152,7 +154,7 @@ def _role_notes(columns: list[ReadColumn]) -> list[str]:
         if facts.role != Role.PREDICTOR:
             by_reason[facts.reason].append(column.name)
     return [
-        f"{listed(names)} {'is not a predictor' if len(names) == 1 else 'are not predictors'} by default, "
-        f"because {reason}."
+        f"{quoted_list(names)} {'is not a predictor' if len(names) == 1 else 'are not predictors'} "
+        f"by default, because {reason}."
         for reason, names in by_reason.items()
     ]

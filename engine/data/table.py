@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 from engine.arrays import Floats, Ints
 from engine.data.options import ReadOptions
 from engine.data.schema import Column
-from engine.data.wording import suggestion
 from engine.errors import UserError
 from engine.stored import Stored
+from engine.wording import suggestion
 
 
 class Role(StrEnum):
@@ -45,6 +45,8 @@ class Table(Stored):
     options: ReadOptions = field(default_factory=ReadOptions)  # as settled on
     asked: ReadOptions = field(default_factory=ReadOptions)  # as given
     sheets: tuple[str, ...] = ()  # of the workbook, if it came from one
+    source: str = ""  # the file's path, or
+    pasted: str = ""  # the text, so that it can be read again in another way
 
     @classmethod
     def from_arrays(cls, name: str, columns: Sequence[Column], values: Sequence[ArrayLike]) -> "Table":

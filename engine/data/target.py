@@ -11,8 +11,8 @@ from engine.data.labels import keep_levels, level_counts, number_label
 from engine.data.limits import MOST_CLASSES
 from engine.data.schema import Column, Kind
 from engine.data.table import Table
-from engine.data.wording import listed, quoted
 from engine.errors import UserError
+from engine.wording import quoted, quoted_list
 
 
 def target_column(table: Table, choices: Choices) -> tuple[Column, Floats]:
@@ -44,7 +44,7 @@ def checked_target(column: Column, values: Floats) -> tuple[Column, np.ndarray]:
         return column, values
     levels, values = keep_levels(column.levels, values, level_counts(values, len(column.levels)) > 0)
     if len(levels) == 1:
-        raise UserError(f"{name} has only one class, {listed(levels)}, in the rows used. It takes two.")
+        raise UserError(f"{name} has only one class, {quoted_list(levels)}, in the rows used. It takes two.")
     if len(values) >= 10 and len(levels) > 0.8 * len(values):
         raise UserError(
             f"{name} has {len(levels):,} distinct labels in {len(values):,} rows, so it looks like an "

@@ -12,9 +12,9 @@ from python_calamine import CalamineError, CalamineWorkbook, PasswordError, Shee
 
 from engine.data import limits
 from engine.data.labels import number_label
-from engine.data.wording import quoted, suggestion
 from engine.errors import UserError
 from engine.progress import Progress
+from engine.wording import quoted, suggestion
 
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')

@@ -6,7 +6,6 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.data.schema import Schema
-from engine.data.wording import counted, listed
 from engine.evaluation import losses, multiclass
 from engine.evaluation.curve import curve_of
 from engine.evaluation.decision import predicted_classes
@@ -16,6 +15,7 @@ from engine.evaluation.metrics import METRICS, Counts
 from engine.evaluation.paired import on_shared_rows
 from engine.evaluation.text import as_text
 from engine.run import Partition, Predictions
+from engine.wording import counted, quoted_list
 
 Summary = dict[str, Any]
 
@@ -133,7 +133,7 @@ def _class_notes(matrix: Ints, classes: tuple[str, ...], positive: int, loss: Fl
     ]
     for axis, what in ((0, "Never predicted, so PPV"), (1, "Absent from these rows, so sensitivity")):
         if names := [classes[k] for k in np.flatnonzero(matrix.sum(axis=axis) == 0)]:
-            notes.append(f"{what} is undefined and left out of the averages: {listed(names)}.")
+            notes.append(f"{what} is undefined and left out of the averages: {quoted_list(names)}.")
     return notes
 
 

@@ -21,12 +21,12 @@ from engine.classifiers.gaussians import (
 )
 from engine.classifiers.moments import Moments, column_moments
 from engine.data.dataset import Dataset
-from engine.data.wording import listed
 from engine.models.learner import Learner
 from engine.models.parameters import Number, Params
 from engine.parallel import parallel_map
 from engine.progress import Progress
 from engine.stored import Stored
+from engine.wording import quoted_list
 
 UNSEEN_SHARE = 0.001  # as in e1071: a level that a class never showed does not rule it out
 
@@ -115,7 +115,9 @@ def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> NaiveB
             f"Some levels of {{}} never occur in a class. They count there as a share of {UNSEEN_SHARE}.",
         ),
     ]
-    notes = [text.format(listed(names[which].tolist())) for which, text in sentences if len(names[which])]
+    notes = [
+        text.format(quoted_list(names[which].tolist())) for which, text in sentences if len(names[which])
+    ]
     notes += classes.notes(data.schema)
     bells = means[:, numbers], spreads[:, numbers]
     return NaiveBayes(classes, priors, numbers, *bells, categories, tuple(shares), tuple(notes))

@@ -20,12 +20,12 @@ from engine.classifiers.gaussians import (
     row_shares,
 )
 from engine.data.dataset import Dataset
-from engine.data.wording import listed
 from engine.models.baseline import nothing_to_learn
 from engine.models.learner import Learner, Model
 from engine.models.parameters import Number, Params
 from engine.progress import Progress
 from engine.stored import Stored
+from engine.wording import quoted_list
 
 MOST_LINEAR_TERMS = 2_000  # or rows, if they are fewer
 MOST_QUADRATIC_TERMS = 500
@@ -132,7 +132,7 @@ def _fit_linear(data: Dataset, params: Params, seed: int, progress: Progress) ->
     notes = coding_notes(coding, data, standardised=False) + classes.notes(data.schema)
     if flat.any():
         names = np.array(coding.names(data.schema), object)[flat].tolist()
-        notes.append(f"Constant within every class: {listed(names)}. The spread there {WIDENED}.")
+        notes.append(f"Constant within every class: {quoted_list(names)}. The spread there {WIDENED}.")
     if (rank := sphering.shape[1] + flat.sum()) < len(coding):
         notes.append(
             f"The {len(coding):,} terms are collinear: LDA uses the {rank:,} directions in which they vary."
@@ -166,7 +166,7 @@ def _fit_quadratic(data: Dataset, params: Params, seed: int, progress: Progress)
         (labels[widened], f"Some terms are constant or collinear within {{}}. The spread there {WIDENED}."),
     ]
     notes = coding_notes(coding, data, standardised=False) + classes.notes(data.schema)
-    notes += [sentence.format(listed(which.tolist())) for which, sentence in sentences if len(which)]
+    notes += [sentence.format(quoted_list(which.tolist())) for which, sentence in sentences if len(which)]
     return QuadraticDiscriminant(
         coding, classes, priors, tuple(notes), scatter.means, spherings, volumes, shrink
     )

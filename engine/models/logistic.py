@@ -15,12 +15,12 @@ from engine.classifiers.newton import Likelihood, Optimum, solve
 from engine.classifiers.separation import separation_note
 from engine.data.dataset import Dataset
 from engine.data.schema import Schema
-from engine.data.wording import listed
 from engine.models.baseline import nothing_to_learn
 from engine.models.learner import Learner, Model
 from engine.models.parameters import Number, Params
 from engine.progress import Progress
 from engine.stored import Stored
+from engine.wording import quoted_list
 
 MOST_COEFFICIENTS = 2_000
 
@@ -100,7 +100,7 @@ def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> Model:
     if not ridge:
         kept = independent_columns(cross_product(design, data.row_weights, progress), progress)
     if not kept.all():
-        twins = listed(np.array(coding.names(data.schema), object)[~kept[1:]].tolist())
+        twins = quoted_list(np.array(coding.names(data.schema), object)[~kept[1:]].tolist())
         notes.append(COLLINEAR.format(twins))
     used, basis = _row_space(design) if ridge else (design if kept.all() else design[:, kept], None)
     optimum = Likelihood(used, y, len(classes), data.row_weights, ridge, progress).maximise()
