@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from engine.arrays import Bools, Floats, Ints
 from engine.calibrating import Calibrator
 from engine.data.dataset import Dataset
+from engine.data.schema import Schema
 from engine.folds import Validation
 from engine.models.abilities import HasLoss
 from engine.models.learner import Model
@@ -71,6 +72,8 @@ class GivenScore(Protocol):
     def is_probability(self) -> bool: ...
 
     def middle_score(self, positive: int) -> float: ...
+
+    def score_name(self, schema: Schema, positive: int) -> str: ...
 
 
 @dataclass(frozen=True, eq=False)

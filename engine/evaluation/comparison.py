@@ -1,12 +1,16 @@
 """Several models side by side, with the baseline that they have to beat."""
 
-from dataclasses import dataclass
+import statistics
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.evaluation.decision import predicted_classes
+from engine.evaluation.reliability import Bins, calibration_bins
+from engine.evaluation.residuals import error_curve
+from engine.evaluation.sketch import CurvePicture, Line
 from engine.evaluation.summary import headline, summarise
 from engine.progress import Progress
 from engine.run import Partition, Predictions, Run
@@ -34,12 +38,21 @@ class Standing:
     predictions: Predictions
     metrics: dict[str, Any]
     threshold: float | None = None
-    over_folds: tuple[float, float] | None = None  # mean and standard deviation of the AUC or RMSE
     fit_seconds: float | None = None
+    by_fold: Floats = field(default_factory=lambda: np.empty(0))  # the AUC or RMSE of each fold that has one
+    picture: CurvePicture | None = None
+    bins: Bins | None = None
+    errors: Line | None = None
+
+    @property
+    def over_folds(self) -> tuple[float, float] | None:
+        """The mean and standard deviation of `by_fold`."""
+        return (
+            (statistics.mean(self.by_fold), statistics.stdev(self.by_fold)) if len(self.by_fold) > 1 else None
+        )
 
 
 def fold_values(predictions: Predictions, positive: int) -> Floats:
-    """The AUC or RMSE of each fold that has one."""
     if predictions.folds is None:
         return np.empty(0)
     parts = (predictions.take(predictions.folds == fold) for fold in np.unique(predictions.folds))
@@ -49,9 +62,13 @@ def fold_values(predictions: Predictions, positive: int) -> Floats:
 def standing(entrant: Entrant, positive: int) -> Standing:
     run, predictions = entrant.run, entrant.predictions
     metrics = summarise(predictions, run.data.schema, positive, entrant.threshold, entrant.loss)["metrics"]
-    values = fold_values(predictions, positive)
-    spread = (float(values.mean()), float(values.std(ddof=1))) if len(values) > 1 else None
-    return Standing(entrant.name, predictions, metrics, entrant.threshold, spread, run.fit_seconds)
+    by_fold = fold_values(predictions, positive)
+    found = Standing(entrant.name, predictions, metrics, entrant.threshold, run.fit_seconds, by_fold)
+    if not run.data.schema.classes:
+        return replace(found, errors=error_curve(predictions))
+    picture = CurvePicture.of(predictions, positive)
+    bins = calibration_bins(picture.curve) if predictions.are_probabilities else None
+    return replace(found, picture=picture, bins=bins)
 
 
 def baseline_standing(like: Entrant, positive: int) -> Standing:

@@ -40,6 +40,10 @@ class ThresholdCurve:
         return int(self.fp[0])
 
     @property
+    def prevalence(self) -> float:
+        return self.positives / (self.positives + self.negatives)
+
+    @property
     def has_both_classes(self) -> bool:
         return self.positives > 0 and self.negatives > 0
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.run import GivenScore, Predictions, Run
 
 
@@ -26,8 +26,8 @@ def predicted_classes(scores: Floats, positive: int, threshold: float, loss: Flo
     return scores.argmax(axis=1) if loss is None else (scores @ loss).argmin(axis=1)
 
 
-def rows_in_cell(predictions: Predictions, positive: int, threshold: float, cell: str) -> Ints:
-    """The positions in Run.data of the rows counted as "tp", "fp", "fn" or "tn"."""
+def in_cell(predictions: Predictions, positive: int, threshold: float, cell: str) -> Bools:
+    """Which of the scored rows count as "tp", "fp", "fn" or "tn"."""
     flagged = predictions.scores[:, positive] > threshold
     is_positive = predictions.truth == positive
-    return predictions.rows[(flagged == (cell in ("tp", "fp"))) & (is_positive == (cell in ("tp", "fn")))]
+    return (flagged == (cell in ("tp", "fp"))) & (is_positive == (cell in ("tp", "fn")))

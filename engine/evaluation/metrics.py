@@ -37,10 +37,14 @@ class Counts(NamedTuple):
     def total(self) -> Any:
         return self.positives + self.negatives
 
-    def at_prevalence(self, prevalence: Any) -> "Counts":
-        """Expected counts in as many rows, with this share of positives. It needs rows of both classes."""
-        up = prevalence * self.total / self.positives
-        down = (1 - prevalence) * self.total / self.negatives
+    @property
+    def beats_guessing(self) -> bool:
+        """Whether more rows are right than by always guessing the larger class."""
+        return bool(self.tp > self.fp and self.tn > self.fn)
+
+    def at_prevalence(self, prevalence: Any, rows: int = 1) -> "Counts":
+        """The counts to expect among `rows` with this share of positives. It needs both classes."""
+        up, down = rows * prevalence / self.positives, rows * (1 - prevalence) / self.negatives
         return Counts(self.tp * up, self.fp * down, self.fn * up, self.tn * down)
 
 
@@ -52,6 +56,10 @@ class Metric:
     template: str  # the formula, with {tp}, {fp}, {fn} and {tn}
     ratio: Callable[[Counts], tuple[Any, Any]]
     undefined_when: str
+
+    @property
+    def short_title(self) -> str:
+        return self.title.partition(" (")[0]
 
     @property
     def cells(self) -> frozenset[str]:
@@ -162,7 +170,3 @@ METRICS = {
         ),
     )
 }
-
-
-def shown(value: float | None, digits: int = 3) -> str:
-    return "undefined" if value is None else f"{value:.{digits}f}"

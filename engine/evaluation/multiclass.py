@@ -1,10 +1,12 @@
 """The full confusion matrix, and metrics over any number of classes."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.evaluation.curve import curve_of
 from engine.evaluation.metrics import METRICS, Counts
 from engine.run import Predictions
 
@@ -67,5 +69,27 @@ def hand_till(scores: Floats, truth: Ints) -> float | None:
     return total / (len(present) * (len(present) - 1))
 
 
-def rows_in_matrix_cell(predictions: Predictions, predicted: Ints, truth: int, prediction: int) -> Ints:
-    return predictions.rows[(predictions.truth == truth) & (predicted == prediction)]
+@dataclass(frozen=True, eq=False)
+class ClassTable:
+    """The matrix, and each class's metrics against the rest."""
+
+    predicted: Ints
+    matrix: Ints
+    each: list[dict[str, float | None]]
+
+    @classmethod
+    def of(cls, predictions: Predictions, predicted: Ints) -> "ClassTable":
+        matrix = confusion_matrix(predictions.truth, predicted, predictions.scores.shape[1])
+        each = [values | {"auc": curve_of(predictions, k).auc} for k, values in enumerate(per_class(matrix))]
+        return cls(predicted, matrix, each)
+
+    @property
+    def sizes(self) -> list[int]:
+        return self.matrix.sum(axis=1).tolist()
+
+    @property
+    def averages(self) -> dict[str, dict[str, float | None]]:
+        return {
+            name: {key: average([values[key] for values in self.each], weights) for key in self.each[0]}
+            for name, weights in (("macro", None), ("weighted", self.sizes))
+        }

@@ -6,8 +6,10 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.calibrating import corners, isotonic_shares
-from engine.evaluation.curve import ThresholdCurve
+from engine.evaluation.curve import ThresholdCurve, curve_of
 from engine.evaluation.intervals import clopper_pearson
+from engine.evaluation.losses import log_loss
+from engine.run import Predictions
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +22,11 @@ class Bins:
     high: Floats
     rows: Ints
 
+    @property
+    def off_the_diagonal(self) -> int:
+        """How many bins' intervals miss their mean score."""
+        return int(((self.predicted < self.low) | (self.predicted > self.high)).sum())
+
 
 @dataclass(frozen=True, eq=False)
 class BrierSplit:
@@ -29,6 +36,27 @@ class BrierSplit:
     calibration: float
     refinement: float
     isotonic: tuple[Floats, Floats]  # scores and fitted shares, at both ends of each level stretch
+
+
+@dataclass(frozen=True, eq=False)
+class Reliability:
+    """The calibration of one class's probability."""
+
+    bins: Bins
+    split: BrierSplit
+    log_loss: float
+    auc: float | None
+    mean_score: float
+    share_positive: float
+
+    @classmethod
+    def of(cls, predictions: Predictions, positive: int, count: int, equal_width: bool) -> "Reliability":
+        curve = curve_of(predictions, positive)
+        scores, is_positive = predictions.scores[:, positive], predictions.truth == positive
+        rest = np.delete(predictions.scores, positive, axis=1).sum(axis=1)
+        loss = log_loss(np.column_stack([rest, scores]), is_positive.astype(np.int64))
+        bins = calibration_bins(curve, count, equal_width)
+        return cls(bins, brier_split(curve), loss, curve.auc, float(scores.mean()), float(is_positive.mean()))
 
 
 def calibration_bins(curve: ThresholdCurve, count: int = 10, equal_width: bool = False) -> Bins:

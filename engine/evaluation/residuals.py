@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.evaluation.losses import regression_metrics
 from engine.run import Predictions
 
 MOST_POINTS = 5000
-_WORST_POINTS = 200
+_WORST_POINTS = 50
 _TREND_BINS = 12
 
 
@@ -16,7 +17,9 @@ _TREND_BINS = 12
 class Residuals:
     """Observed less predicted, for as many rows as a plot can show."""
 
-    rows: Ints  # positions in Run.data
+    drawn: Ints  # positions among the scored rows
+    worst: Ints  # the same for the largest errors, largest first
+    metrics: dict[str, float | None]
     observed: Floats
     predicted: Floats
     residuals: Floats
@@ -27,11 +30,17 @@ class Residuals:
         observed, predicted = predictions.truth, predictions.scores
         residuals = observed - predicted
         drawn = np.arange(len(residuals))
+        worst = np.argsort(-np.abs(residuals), kind="stable")[:_WORST_POINTS]
         if len(drawn) > MOST_POINTS:
-            worst = np.argpartition(np.abs(residuals), -_WORST_POINTS)[-_WORST_POINTS:]
             drawn = np.union1d(np.random.default_rng(0).choice(drawn, MOST_POINTS - len(worst), False), worst)
-        trend = _trend(predicted, residuals)
-        return cls(predictions.rows[drawn], observed[drawn], predicted[drawn], residuals[drawn], trend)
+        metrics, trend = regression_metrics(predicted, observed), _trend(predicted, residuals)
+        return cls(drawn, worst, metrics, observed[drawn], predicted[drawn], residuals[drawn], trend)
+
+
+def error_curve(predictions: Predictions) -> tuple[Floats, Floats]:
+    """Sizes of error, and the share of the rows whose error is no larger."""
+    shares = np.linspace(0, 1, 201)
+    return np.quantile(np.abs(predictions.truth - predictions.scores), shares), shares
 
 
 def _trend(predicted: Floats, residuals: Floats) -> tuple[Floats, Floats]:

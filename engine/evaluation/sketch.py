@@ -1,15 +1,20 @@
 """A threshold curve cut down to what a screen can show. For drawing only: no figure is computed from it."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.evaluation.curve import ThresholdCurve
+from engine.evaluation.curve import ThresholdCurve, curve_of
+from engine.evaluation.delong import auc_interval
+from engine.evaluation.intervals import joint_rectangle
 from engine.evaluation.metrics import METRICS, Counts
+from engine.run import Predictions
 
 POINTS = 400
 BINS = 40
+LEVELS = (0.9, 0.95, 0.99)
 
 Line = tuple[Floats, Floats]
 
@@ -85,6 +90,44 @@ class ScoreBars:
         edges = low + (high - low) * np.arange(BINS + 1) / BINS
         steps = np.concatenate([[0], curve.scores.searchsorted(edges[1:-1], "right"), [len(curve.scores)]])
         return cls(edges[:-1] + width / 2, width, -np.diff(curve.tp[steps]), -np.diff(curve.fp[steps]))
+
+
+@dataclass(frozen=True, eq=False)
+class CurvePicture:
+    """All that is costly about one curve, made ahead so that a drag has only to look things up."""
+
+    curve: ThresholdCurve
+    sketch: Sketch
+    span: tuple[float, float]  # of the threshold's axis
+    bars: ScoreBars
+    auc_intervals: dict[float, tuple[float, float] | None]  # by confidence level
+    average_precision: float | None
+
+    @classmethod
+    def of(cls, predictions: Predictions, positive: int) -> "CurvePicture":
+        curve = curve_of(predictions, positive)
+        span = score_range(curve, predictions.are_probabilities)
+        joint_rectangle(curve.counts(span[0]))  # loads scipy now, not in the first drag
+        intervals = {level: auc_interval(curve, level) for level in LEVELS}
+        return cls(
+            curve, Sketch.of(curve), span, ScoreBars.of(curve, *span), intervals, curve.average_precision
+        )
+
+    def rounded(self, threshold: float) -> float:
+        """Within the span, and with no more digits than a pointer can mean."""
+        low, high = self.span
+        return min(max(round(threshold, 3 - math.floor(math.log10(high - low) + 0.5)), low), high)
+
+    def nudged(self, threshold: float, steps: int) -> float:
+        """Moved by hundredths of the span."""
+        low, high = self.span
+        return self.rounded(min(max(threshold, low), high) + steps * (high - low) / 100)
+
+    def stepped(self, threshold: float, steps: int) -> float:
+        """Moved by points of the drawn curve."""
+        drawn, now = self.sketch.steps, self.curve.step(threshold)
+        start = drawn.searchsorted(now, "right") - 1 if steps > 0 else drawn.searchsorted(now)
+        return self.curve.threshold(int(drawn[min(max(start + steps, 0), len(drawn) - 1)]))
 
 
 def threshold_text(curve: ThresholdCurve, threshold: float, least_digits: int = 3) -> str:

@@ -78,14 +78,16 @@ def baseline_note(right: int, class_sizes: list[int], classes: tuple[str, ...]) 
     return f"Accuracy is no better than always guessing “{name}” ({largest / sum(class_sizes):.3f})."
 
 
+def r2_note(r2: float | None) -> str:
+    if r2 is None:
+        return "R² is undefined: the observed values do not vary."
+    return "The predictions are no better than always guessing the mean." if r2 <= 0 else ""
+
+
 def _regression(predictions: Predictions) -> Summary:
     metrics = losses.regression_metrics(predictions.scores, predictions.truth)
-    notes = []
-    if metrics["r2"] is None:
-        notes.append("R² is undefined: the observed values do not vary.")
-    elif metrics["r2"] <= 0:
-        notes.append("The predictions are no better than always guessing the mean.")
-    return {"metrics": metrics, "notes": notes}
+    note = r2_note(metrics["r2"])
+    return {"metrics": metrics, "notes": [note] if note else []}
 
 
 def _two_classes(predictions: Predictions, schema: Schema, positive: int, threshold: float) -> Summary:
@@ -104,24 +106,17 @@ def _two_classes(predictions: Predictions, schema: Schema, positive: int, thresh
 
 def _many_classes(predictions: Predictions, schema: Schema, positive: int, loss: Floats | None) -> Summary:
     classes = schema.classes
-    predicted = predicted_classes(predictions.scores, positive, 0.5, loss)
-    matrix = multiclass.confusion_matrix(predictions.truth, predicted, len(classes))
-    sizes = matrix.sum(axis=1).tolist()
-    each = multiclass.per_class(matrix)
-    metrics: Summary = each[positive] | multiclass.overall(matrix)
-    metrics |= _rectangle(multiclass.against_rest(matrix, positive))
+    table = multiclass.ClassTable.of(predictions, predicted_classes(predictions.scores, positive, 0.5, loss))
+    metrics: Summary = table.each[positive] | multiclass.overall(table.matrix)
+    metrics |= _rectangle(multiclass.against_rest(table.matrix, positive))
     metrics |= {"auc": multiclass.hand_till(predictions.scores, predictions.truth), "auc_ci": None}
-    for k, values in enumerate(each):
-        values["auc"] = curve_of(predictions, k).auc
-    found = _completed(metrics, predictions, baseline_note(int(matrix.trace()), sizes, classes))
+    found = _completed(metrics, predictions, baseline_note(int(table.matrix.trace()), table.sizes, classes))
+    lines = zip(classes, table.sizes, table.each, strict=True)
     return found | {
-        "notes": found["notes"] + _class_notes(matrix, classes, positive, loss),
-        "matrix": matrix.tolist(),
-        "per_class": [{"class": c, "rows": n, **v} for c, n, v in zip(classes, sizes, each, strict=True)],
-        "averages": {
-            name: {key: multiclass.average([values[key] for values in each], weights) for key in each[0]}
-            for name, weights in (("macro", None), ("weighted", sizes))
-        },
+        "notes": found["notes"] + _class_notes(table.matrix, classes, positive, loss),
+        "matrix": table.matrix.tolist(),
+        "per_class": [{"class": name, "rows": size, **values} for name, size, values in lines],
+        "averages": table.averages,
     }
 
 

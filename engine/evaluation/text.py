@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from engine.evaluation.metrics import METRICS, shown
+from engine.evaluation.metrics import METRICS
 from engine.run import Partition
+from engine.wording import fixed, number
 
 TITLES = {key: metric.title for key, metric in METRICS.items()} | {
     "auc": "AUC",
@@ -19,7 +20,7 @@ TITLES = {key: metric.title for key, metric in METRICS.items()} | {
 
 def metric_text(key: str, value: float | None) -> str:
     """Errors in the target's own units can be of any size; the other metrics are near 1."""
-    return f"{value:.5g}" if key in ("rmse", "mae") and value is not None else shown(value)
+    return number(value, 5) if key in ("rmse", "mae") else fixed(value)
 
 
 def interval_text(interval: Sequence[float] | None) -> str:
@@ -49,7 +50,7 @@ def _per_class(summary: dict[str, Any]) -> str:
     keys = list(summary["averages"]["macro"])
     named = [(values["class"], values) for values in summary["per_class"]]
     named += [(f"{name.capitalize()} average", values) for name, values in summary["averages"].items()]
-    rows = [[name, *(shown(values[key]) for key in keys)] for name, values in named]
+    rows = [[name, *(fixed(values[key]) for key in keys)] for name, values in named]
     return _aligned([["Class", *(TITLES[key] for key in keys)], *rows])
 
 

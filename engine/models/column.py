@@ -7,6 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.data.choices import find_class
 from engine.data.dataset import Dataset
+from engine.data.schema import Schema
 from engine.errors import UserError
 from engine.models.learner import Learner
 from engine.models.parameters import ClassLabel, NumberColumn, Params
@@ -34,6 +35,14 @@ class ColumnScore(Stored):
 
     def middle_score(self, positive: int) -> float:
         return self.median if positive == self.points_to else 0 - self.median
+
+    def score_name(self, schema: Schema, positive: int) -> str:
+        name = schema.names[self.predictor]
+        if positive == self.points_to:
+            return name
+        if not self.is_probability:
+            return f"−{name}"
+        return f"1 − {name}" if self.classes == 2 else f"(1 − {name}) / {self.classes - 1}"
 
 
 def _position(data: Dataset, name: str | None) -> int:

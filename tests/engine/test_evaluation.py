@@ -8,7 +8,7 @@ from pytest import approx
 
 from engine.evaluation import best
 from engine.evaluation.curve import ThresholdCurve, curve_of
-from engine.evaluation.decision import predicted_classes, rows_in_cell
+from engine.evaluation.decision import in_cell, predicted_classes
 from engine.evaluation.delong import auc_interval
 from engine.evaluation.metrics import METRICS, Counts
 from engine.evaluation.reliability import calibration_bins
@@ -46,7 +46,7 @@ def test_the_lecture_example():
     at_six = summarise(scored, data.schema, 1, 0.6)["metrics"]
     assert (at_six["specificity"], at_six["sensitivity"]) == approx((0.961, 0.478), abs=5e-4)
     assert METRICS["sensitivity"].filled_in(curve.counts(0.5)) == "75 / (75 + 40)"
-    assert [len(rows_in_cell(scored, 1, 0.5, cell)) for cell in Counts._fields] == [75, 19, 40, 134]
+    assert [in_cell(scored, 1, 0.5, cell).sum() for cell in Counts._fields] == [75, 19, 40, 134]
     assert "FN 40  TP 75" in summary_text(scored, data.schema, 1, 0.5)
 
 
