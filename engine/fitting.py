@@ -8,6 +8,7 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.balancing import balanced
 from engine.calibrating import Calibrator, fit_calibrator
+from engine.classifiers.abilities import Stoppable
 from engine.data.dataset import Dataset
 from engine.errors import UserError
 from engine.folds import assign_folds
@@ -60,6 +61,8 @@ class Fitted:
     def score(self, data: Dataset, progress: Progress) -> Scored:
         if isinstance(self.model, Staged):
             raw, errors = self.model.predict_staged(data.x, data.y, progress.quiet())
+        elif isinstance(self.model, Stoppable):
+            raw, errors = self.model.predict_or_stop(data.x, progress.quiet()), None
         else:
             raw, errors = self.model.predict(data.x), None
         return Scored(raw, None if self.calibrator is None else self.calibrator.apply(raw), errors)

@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.evaluation.metrics import METRICS
 from engine.run import Partition
-from engine.wording import fixed, number
+from engine.wording import aligned, fixed, number
 
 TITLES = {key: metric.title for key, metric in METRICS.items()} | {
     "auc": "AUC",
@@ -20,7 +20,7 @@ TITLES = {key: metric.title for key, metric in METRICS.items()} | {
 
 def metric_text(key: str, value: float | None) -> str:
     """Errors in the target's own units can be of any size; the other metrics are near 1."""
-    return number(value, 5) if key in ("rmse", "mae") else fixed(value)
+    return number(value) if key in ("rmse", "mae") else fixed(value)
 
 
 def interval_text(interval: Sequence[float] | None) -> str:
@@ -43,7 +43,7 @@ def as_text(summary: dict[str, Any], partition: Partition, classes: Sequence[str
 
 def _matrix(classes: Sequence[str], cells: list[list[Any]]) -> str:
     rows = [[name, *map(str, row)] for name, row in zip(classes, cells, strict=True)]
-    return _aligned([["Truth \\ predicted", *classes], *rows])
+    return aligned([["Truth \\ predicted", *classes], *rows])
 
 
 def _per_class(summary: dict[str, Any]) -> str:
@@ -51,7 +51,7 @@ def _per_class(summary: dict[str, Any]) -> str:
     named = [(values["class"], values) for values in summary["per_class"]]
     named += [(f"{name.capitalize()} average", values) for name, values in summary["averages"].items()]
     rows = [[name, *(fixed(values[key]) for key in keys)] for name, values in named]
-    return _aligned([["Class", *(TITLES[key] for key in keys)], *rows])
+    return aligned([["Class", *(TITLES[key] for key in keys)], *rows])
 
 
 def _metrics(metrics: dict[str, Any]) -> str:
@@ -62,10 +62,4 @@ def _metrics(metrics: dict[str, Any]) -> str:
         rows.append(
             [TITLES[key], metric_text(key, metrics[key]), interval and f"{kind} 95% interval {interval}"]
         )
-    return _aligned(rows)
-
-
-def _aligned(rows: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in rows)
-    return "\n".join("  ".join(line).rstrip() for line in lines)
+    return aligned(rows)

@@ -1,0 +1,1 @@
+"""Parts that the views of thresholds, calibration and comparison share."""

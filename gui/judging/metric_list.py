@@ -1,0 +1,147 @@
+"""Metrics, each with its formula and the counts filled in."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from engine.evaluation.metrics import METRICS, Counts, Metric
+from engine.wording import fixed
+from gui.text import tooltip
+from gui.theme import theme
+from gui.widgets.card import Card
+from gui.widgets.controls import scrolling
+
+Align = Qt.AlignmentFlag
+
+_LONG_FORMULAS = ("mcc", "kappa")  # these get two lines
+
+
+class MetricList(QWidget):
+    """Painted in one go, which is much quicker during a drag than thirty labels."""
+
+    pointed = Signal(frozenset)  # the cells that the metric under the pointer, or the keyboard, uses
+
+    def __init__(self, keys: Iterable[str] = METRICS) -> None:
+        super().__init__()
+        self.metrics = [METRICS[key] for key in keys]
+        self._counts: Counts | None = None
+        self._guess = ""
+        self._current: int | None = None
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def set_counts(self, counts: Counts, names: tuple[str, str]) -> None:
+        """`names` are of the negative and the positive class."""
+        self._counts, self._guess = counts, names[counts.positives > counts.negatives]
+        self.update()
+
+    def in_card(self) -> Card:
+        card = Card("Metrics", self)
+        card.body.removeWidget(self)
+        card.body.addWidget(scrolling(self), 1)
+        return card
+
+    def texts(self) -> list[list[str]]:
+        lines = [
+            [m.title, m.formula, m.filled_in(c), fixed(m.of(c))] for m in self.metrics if (c := self._counts)
+        ]
+        return [["Metric", "Formula", "With the counts", "Value"], *lines]
+
+    def remark(self, metric: Metric) -> str:
+        """What stands in place of the formula when the value needs a warning."""
+        assert self._counts
+        if metric.of(self._counts) is None:
+            return metric.undefined_when.capitalize()
+        if metric.key == "accuracy" and not self._counts.beats_guessing:
+            return f"No better than always guessing “{self._guess}”"
+        return ""
+
+    def row_rect(self, index: int) -> QRectF:
+        heights = self._heights()
+        spare = min(max(self.height() - sum(heights), 0) / len(heights), theme.px(16))
+        return QRectF(0, sum(heights[:index]) + index * spare, self.width(), heights[index] + spare)
+
+    def _heights(self) -> list[int]:
+        return [theme.px(49 if metric.key in _LONG_FORMULAS else 35) for metric in self.metrics]
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(270), sum(self._heights()))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(200), sum(self._heights()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._counts is None:
+            return
+        painter = QPainter(self)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        boxes = [self.row_rect(index) for index in range(len(self.metrics))]
+        if self._current is not None:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.colours.selection))
+            painter.drawRoundedRect(boxes[self._current], 5, 5)
+        for metric, box, height in zip(self.metrics, boxes, self._heights(), strict=True):
+            spare = (box.height() - height) / 2
+            self._paint_metric(painter, metric, self._counts, box.adjusted(6, spare + 2, -6, -spare))
+
+    def _paint_metric(self, painter: QPainter, metric: Metric, counts: Counts, box: QRectF) -> None:
+        colours, remark = theme.colours, self.remark(metric)
+        painter.setPen(QColor(colours.ink))
+        painter.setFont(theme.font())
+        painter.drawText(box, Align.AlignLeft, metric.title)
+        painter.setPen(QColor(colours.warning if remark else colours.ink))
+        painter.setFont(theme.font(14, bold=True))
+        painter.drawText(box, Align.AlignRight, fixed(metric.of(counts)))
+        painter.setPen(QColor(colours.warning if remark else colours.muted))
+        painter.setFont(theme.font(11))
+        text = remark or self._formula(metric, counts, painter.fontMetrics(), int(box.width()))
+        painter.drawText(box.adjusted(0, theme.px(17), 0, 0), Qt.TextFlag.TextWordWrap, text)
+
+    def _formula(self, metric: Metric, counts: Counts, font: QFontMetrics, width: int) -> str:
+        filled = metric.filled_in(counts)
+        # Judged on the widest counts possible, so that the letters do not come and go during a drag.
+        widest = metric.filled_in(
+            Counts(counts.positives, counts.negatives, counts.positives, counts.negatives)
+        )
+        if font.horizontalAdvance(f"{metric.formula} = {widest}") <= width:
+            return f"{metric.formula} = {filled}"
+        lines = 1.8 if metric.key in _LONG_FORMULAS else 1
+        return font.elidedText(filled, Qt.TextElideMode.ElideRight, int(width * lines))
+
+    def _point_at(self, index: int | None) -> None:
+        if index == self._current:
+            return
+        self._current = index
+        metric = None if index is None else self.metrics[index]
+        self.pointed.emit(metric.cells if metric else frozenset())
+        if metric and self._counts:
+            worked = (
+                f"{metric.formula}\n= {metric.filled_in(self._counts)}\n= {fixed(metric.of(self._counts), 6)}"
+            )
+            self.setAccessibleDescription(f"{metric.title}. {worked}")
+            self.setToolTip(tooltip(f"{metric.meaning}\n\n{worked}"))
+        else:
+            self.setToolTip("")
+        self.update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        under = (i for i in range(len(self.metrics)) if self.row_rect(i).contains(event.position()))
+        self._point_at(next(under, None))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._point_at(0)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._point_at(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))
+        if step:
+            self._point_at(((self._current or 0) + step) % len(self.metrics))
+        else:
+            event.ignore()

@@ -1,0 +1,73 @@
+"""Some of the scored rows, shown under a view and marked in the others."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import Signal
+
+from engine.arrays import Bools, Ints
+from engine.run import Predictions, Run
+from engine.wording import counted, fixed, number
+from gui.theme import theme
+from gui.widgets.card import Card
+from gui.widgets.controls import IconButton
+from gui.widgets.rows_table import RowsTable
+from gui.widgets.table import Cell
+from gui.workspace import NO_MARKS, Marks, Workspace
+
+
+def marked_among(run: Run, predictions: Predictions, marks: Marks) -> Bools:
+    if not len(marks.row_ids):
+        return np.zeros(len(predictions.rows), bool)
+    return np.isin(run.data.row_ids[predictions.rows], marks.row_ids)
+
+
+class RowsDrawer(Card):
+    closed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        table = RowsTable()
+        close = IconButton("x", "Close the rows", self.dismiss)
+        super().__init__("Rows", table, close)
+        self.table, self.close_button, self._workspace = table, close, workspace
+        self._marks: Marks | None = None
+        self._shown: Predictions | None = None
+        self.hide()
+
+    def show_rows(self, title: str, run: Run, predictions: Predictions, among: Ints) -> None:
+        """`among` are positions in the predictions."""
+        rows, scores = predictions.rows[among], predictions.scores
+        extra: dict[str, Callable[[int], Cell]]
+        if scores.ndim == 1:
+            extra = {
+                "Predicted": lambda i: _cell(scores[among[i]], number),
+                "Residual": lambda i: _cell(predictions.truth[among[i]] - scores[among[i]], number),
+            }
+        else:
+            positive = self._workspace.positive
+            text = fixed if predictions.are_probabilities else number
+            name = f"Score for {run.data.schema.classes[positive]}"
+            extra = {name: lambda i: _cell(scores[among[i], positive], text)}
+        self.table.show_rows(run.data, rows, extra)
+        self.set_title(f"{title}: {counted(len(rows), 'row')}")
+        self.setFixedHeight(theme.px(170))
+        self.show()
+        self._shown, self._marks = predictions, Marks(run.data.row_ids[rows], title)
+        self._workspace.mark(self._marks)
+
+    def close_if_stale(self, predictions: Predictions) -> None:
+        if self._marks and (predictions is not self._shown or self._workspace.marks is not self._marks):
+            self._close()
+
+    def dismiss(self) -> None:
+        self._close()
+        self._workspace.mark(NO_MARKS)
+
+    def _close(self) -> None:
+        self._marks = self._shown = None
+        self.hide()
+        self.closed.emit()
+
+
+def _cell(value: float, text: Callable[[float], str]) -> Cell:
+    return Cell(text(value), value, tip=repr(float(value)))

@@ -1,0 +1,87 @@
+"""Plots along the score axis, with the threshold as an upright line."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.evaluation.metrics import METRICS, Counts
+from engine.evaluation.sketch import CurvePicture, metric_lines
+from gui.judging.curve_plots import UNIT, ThresholdPlot
+from gui.judging.sides import Sides
+from gui.theme import faded, theme
+from gui.widgets.legend import Key
+from gui.widgets.plot import SOLID, Plot
+
+_MOST_MARKS = 500
+
+
+def draw_metric_lines(plot: Plot, x: Floats, counts: Counts, keys: Iterable[str]) -> list[Key]:
+    """Each metric keeps one colour and dash."""
+    legend = []
+    for key in keys:
+        position = list(METRICS).index(key)
+        colour, dash = theme.model_colour(position), theme.model_dash(position)
+        plot.line(x, METRICS[key].along(counts), colour, 2, dash)
+        legend.append(Key(METRICS[key].short_title, colour, dash=dash))
+    return legend
+
+
+class _AxisPlot(ThresholdPlot):
+    def _add_marker(self, picture: CurvePicture, height: float) -> None:
+        self.picture = picture
+        self._line = self.guide(0, theme.colours.ink, upright=True, width=1.5, dash=SOLID)
+        self.knob = self.handle(0, height)
+
+    def threshold_at(self, picture: CurvePicture, x: float, y: float) -> float:
+        return picture.rounded(x)
+
+    def follow(self, threshold: float, counts: Counts) -> None:
+        assert self.picture
+        self.threshold = threshold
+        x = float(np.clip(threshold, *self.picture.span))
+        self._line.setValue(x)
+        self.knob.setX(x)
+
+
+class ScoresPlot(_AxisPlot):
+    """Negative rows above the axis and positive below: the four parts then lie as in the matrix."""
+
+    def __init__(self) -> None:
+        super().__init__("Score", "Share of class")
+        self.getAxis("left").setTicks([[]])
+
+    def draw(self, picture: CurvePicture, sides: Sides, marked: tuple[Floats, Floats]) -> None:
+        """`marked` has the scores of marked negative rows, then of positive ones."""
+        bars, curve, (low, high) = picture.bars, picture.curve, picture.span
+        shares = bars.negatives / curve.negatives, -bars.positives / curve.positives
+        reach = 1.3 * float(np.abs(shares).max())
+        self.clear()
+        self.set_range(picture.span, (-reach, reach))
+        for share, colour, scores, sign in zip(shares, sides.colours, marked, (1, -1), strict=True):
+            self.bars(faded(colour, 0.9), x=bars.centres, width=bars.width * 0.88, height=share)
+            some = scores[:: len(scores) // _MOST_MARKS + 1]
+            self.error_bars(
+                some, np.zeros(len(some)), np.full(len(some), sign * reach / 7), theme.colours.ink
+            )
+        self.guide(0, theme.colours.control, dash=SOLID)
+        for text, right, bottom in (("TN", 0, 0), ("FP", 1, 0), ("FN", 0, 1), ("TP", 1, 1)):
+            self.text(high if right else low, -reach if bottom else reach, text, anchor=(right, bottom))
+        self._add_marker(picture, 0)
+        self.set_labels(sides.score_label, "Share of class")
+        self.set_legend(
+            [Key(f"Truly {name}", colour) for name, colour in zip(sides.names, sides.colours, strict=True)]
+        )
+
+
+class MetricsPlot(_AxisPlot):
+    def __init__(self) -> None:
+        super().__init__("Threshold", "")
+
+    def draw(self, picture: CurvePicture, keys: list[str]) -> None:
+        thresholds, counts = metric_lines(picture.curve, *picture.span)
+        lowest = min((np.nanmin(METRICS[key].along(counts), initial=0) for key in keys), default=0)
+        self.clear()
+        self.set_range(picture.span, (float(lowest), UNIT[1]))
+        self.set_legend(draw_metric_lines(self, thresholds, counts, keys))
+        self._add_marker(picture, 0.04)

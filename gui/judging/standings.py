@@ -1,0 +1,122 @@
+"""Several models' figures as a table, and their curves on shared axes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+
+from engine.analysis import ModelEntry
+from engine.evaluation.comparison import Entrant, Standing
+from engine.evaluation.metrics import METRICS
+from engine.evaluation.text import TITLES, metric_text
+from engine.run import Run
+from gui.judging.curve_plots import start_unit_square
+from gui.theme import theme
+from gui.widgets.legend import Key
+from gui.widgets.plot import Plot
+from gui.widgets.table import Cell
+from gui.workspace import Workspace
+
+NOT_APPLICABLE = Cell("–", float("nan"), muted=True)
+
+_HEADERS = {
+    "sensitivity": "Sens.",
+    "specificity": "Spec.",
+    "balanced_accuracy": "Bal. acc.",
+    "brier": "Brier",
+}
+_TIPS = {
+    "auc": "The area under the ROC curve: the chance that a positive row outscores a negative one.",
+    "brier": "Brier score: the mean squared gap between probability and truth. Lower is better.",
+    "log_loss": "The mean of −ln(probability given to the true class). Lower is better.",
+    "rmse": "Root mean squared error, in the target’s units. Lower is better.",
+    "mae": "Mean absolute error, in the target’s units. Lower is better.",
+    "r2": "The share of the variance that is explained: 0 is no better than the mean.",
+}
+_LOWER_IS_BETTER = ("brier", "log_loss", "rmse", "mae")
+_UNDEFINED_WHEN = {"auc": "the rows are all of one class", "r2": "the observed values do not vary"}
+
+
+def metric_header(key: str) -> str:
+    return _HEADERS.get(key) or (METRICS[key].short_title if key in METRICS else TITLES[key])
+
+
+def metric_tip(key: str) -> str:
+    return f"{METRICS[key].title}. {METRICS[key].meaning}" if key in METRICS else _TIPS[key]
+
+
+def metric_cell(key: str, value: float | None, bold: bool = False) -> Cell:
+    if value is not None:
+        return Cell(metric_text(key, value), value, bold=bold)
+    why = (
+        METRICS[key].undefined_when
+        if key in METRICS
+        else _UNDEFINED_WHEN.get(key, "these are no probabilities")
+    )
+    return Cell("undefined", float("nan"), tip=f"Undefined: {why}.", muted=True)
+
+
+def metric_column(standings: Sequence[Standing], key: str) -> list[Cell]:
+    """With the best in bold."""
+    values = [standing.metrics[key] for standing in standings]
+    best = (min if key in _LOWER_IS_BETTER else max)((v for v in values if v is not None), default=None)
+    return [metric_cell(key, value, bold=value == best) for value in values]
+
+
+def entrant(workspace: Workspace, entry: ModelEntry, run: Run) -> Entrant:
+    return Entrant(entry.name, run, run.on(workspace.partition), workspace.threshold_for(run), run.loss)
+
+
+@dataclass(frozen=True)
+class Styled:
+    standing: Standing
+    colour: str
+    dash: Qt.PenStyle
+
+    @classmethod
+    def of(cls, standing: Standing, model_id: int) -> "Styled":
+        return cls(standing, theme.model_colour(model_id), theme.model_dash(model_id))
+
+
+def set_keys(plot: Plot, models: Sequence[Styled]) -> None:
+    plot.set_legend([Key(model.standing.name, model.colour, dash=model.dash) for model in models])
+
+
+def overlay_roc(plot: Plot, models: Sequence[Styled]) -> None:
+    """Each curve has a dot at its model's threshold."""
+    start_unit_square(plot)
+    for model in models:
+        picture, threshold = model.standing.picture, model.standing.threshold
+        if picture and picture.curve.has_both_classes:
+            plot.line(*picture.sketch.roc, model.colour, 2, model.dash)
+            if threshold is not None:
+                metrics = model.standing.metrics
+                plot.points([1 - metrics["specificity"]], [metrics["sensitivity"]], model.colour, size=10)
+    set_keys(plot, models)
+
+
+def overlay_precision(plot: Plot, models: Sequence[Styled]) -> None:
+    start_unit_square(plot, diagonal=False)
+    pictures = [(model, picture) for model in models if (picture := model.standing.picture)]
+    for model, picture in pictures:
+        plot.line(*picture.sketch.precision_steps, model.colour, 2, model.dash)
+    plot.guide(pictures[0][1].curve.prevalence, theme.colours.faint)
+    set_keys(plot, models)
+
+
+def overlay_calibration(plot: Plot, models: Sequence[Styled]) -> None:
+    start_unit_square(plot)
+    for model in models:
+        if bins := model.standing.bins:
+            plot.line(bins.predicted, bins.observed, model.colour, 2, model.dash)
+            plot.points(bins.predicted, bins.observed, model.colour, size=6)
+    set_keys(plot, [model for model in models if model.standing.bins])
+
+
+def overlay_errors(plot: Plot, models: Sequence[Styled]) -> None:
+    plot.clear()
+    plot.set_range(None, (0, 1))
+    for model in models:
+        if errors := model.standing.errors:
+            plot.line(*errors, model.colour, 2, model.dash)
+    set_keys(plot, models)

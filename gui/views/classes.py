@@ -1,0 +1,161 @@
+"""Every class at once: the full matrix, each class against the rest, and the averages."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.evaluation.curve import curve_of
+from engine.evaluation.decision import predicted_classes
+from engine.evaluation.metrics import METRICS
+from engine.evaluation.multiclass import ClassTable, overall
+from engine.evaluation.sketch import Line, Sketch
+from engine.evaluation.summary import baseline_note, headline, row_notes
+from engine.run import Predictions
+from engine.wording import fixed
+from gui.judging.curve_plots import ROC_LABELS, start_unit_square
+from gui.judging.matrix_card import MatrixCard
+from gui.judging.rows_drawer import RowsDrawer
+from gui.judging.standings import metric_cell, metric_header, metric_tip
+from gui.theme import faded, theme
+from gui.view import View
+from gui.widgets.card import Card
+from gui.widgets.controls import column, row
+from gui.widgets.legend import Key
+from gui.widgets.plot import SOLID, Plot
+from gui.widgets.table import Cell, TableView
+from gui.workspace import Workspace
+
+_MOST_KEYS = 8
+_AVERAGES = {"macro": "Each class counts the same.", "weighted": "Each class counts by its rows."}
+
+
+@dataclass(frozen=True, eq=False)
+class _Measured:
+    table: ClassTable
+    curves: list[Line]
+    auc: float | None
+
+    @classmethod
+    def of(
+        cls, predictions: Predictions, positive: int, threshold: float, loss: Floats | None
+    ) -> "_Measured":
+        table = ClassTable.of(predictions, predicted_classes(predictions.scores, positive, threshold, loss))
+        curves = [Sketch.of(curve_of(predictions, k), 150).roc for k in range(len(table.matrix))]
+        return cls(table, curves, headline(predictions, positive)[1])
+
+
+class ClassesView(View):
+    uses_partition = True
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._measured: _Measured | None = None
+        self._picked: int | None = None
+        self._order: list[int] = []  # the classes as the matrix lists them
+        self.matrix_card = MatrixCard()
+        self.matrix = self.matrix_card.matrix
+        self.matrix.chosen.connect(self._show_rows)
+        self.plot = Plot(ROC_LABELS[0], "True positive rate")
+        self.table = TableView(sortable=True)
+        self.table.row_chosen.connect(self._pick)
+        self.drawer = RowsDrawer(workspace)
+        self.drawer.closed.connect(lambda: self.matrix.light(()))
+        right = column(
+            Card("Each class against the rest", self.plot), Card("By class", self.table), stretch=(1, 1)
+        )
+        cards = row(self.matrix_card, right, stretch=(1, 1))
+        self.setLayout(column(cards, self.drawer, stretch=cards))
+
+    def refresh(self) -> None:
+        predictions, positive, loss = self.predictions, self.workspace.positive, self.run.loss
+        key = (predictions, positive, self.workspace.threshold)
+        self._measured = self.compute("Measuring", key, lambda _: _Measured.of(*key, loss))
+        self.drawer.close_if_stale(predictions)
+        if self._measured is None:
+            return
+        classes, table = self.run.data.schema.classes, self._measured.table
+        self._order = [1 - positive, positive] if len(classes) == 2 else list(range(len(classes)))
+        names, colours = [classes[k] for k in self._order], [theme.class_colour(k) for k in self._order]
+        self.matrix.set_counts(table.matrix[np.ix_(self._order, self._order)], names, colours)
+        self._fill_table(table, classes)
+        self._draw_curves(self._measured, classes)
+        self._describe(self._measured, classes)
+
+    def threshold_settled(self) -> None:
+        self.redraw()
+
+    def marks_changed(self) -> None:
+        self.drawer.close_if_stale(self.predictions)
+
+    def _fill_table(self, table: ClassTable, classes: tuple[str, ...]) -> None:
+        keys = list(table.each[0])
+        lines = [
+            [
+                Cell(f"{name.capitalize()} mean", tip=_AVERAGES[name], bold=True),
+                *(metric_cell(k, values[k]) for k in keys),
+            ]
+            for name, values in table.averages.items()
+        ]
+        for k, values in enumerate(table.each):
+            lines.append(
+                [
+                    Cell(classes[k], swatch=theme.class_colour(k)),
+                    *(metric_cell(key, values[key]) for key in keys),
+                ]
+            )
+        tips = ["Choose a class to pick out its curve.", *map(metric_tip, keys)]
+        self.table.set_rows(["Class", *map(metric_header, keys)], lines, tips)
+
+    def _draw_curves(self, measured: _Measured, classes: tuple[str, ...]) -> None:
+        start_unit_square(self.plot)
+        picked = self._picked if self._picked in range(len(classes)) else None
+        many, keys = len(classes) > _MOST_KEYS, []
+        for k, curve in enumerate(measured.curves):
+            colour, dash = theme.class_colour(k), SOLID if many else theme.model_dash(k)
+            if measured.table.each[k]["auc"] is None:
+                continue
+            shade = colour if picked in (None, k) else faded(colour, 0.25)
+            self.plot.line(*curve, shade, 1 if many and k != picked else 2, dash)
+            if not many or k == picked:
+                keys.append(Key(classes[k], colour, dash=dash))
+        self.plot.set_legend(keys or [Key("Choose a class below to pick out its curve", "transparent")])
+
+    def _describe(self, measured: _Measured, classes: tuple[str, ...]) -> None:
+        matrix, rows = measured.table.matrix, self.predictions.partition.describe(len(self.predictions.rows))
+        rule = f"its {'likeliest' if self.run.loss is None else 'cheapest'} class"
+        if len(classes) == 2:
+            rule = (
+                f"“{classes[self.workspace.positive]}” if its score is above {self.workspace.threshold:.4g}"
+            )
+        values = overall(matrix)
+        figures = ", ".join(
+            f"{METRICS[key].title} {fixed(values[key])}"
+            for key in ("accuracy", "balanced_accuracy", "kappa", "mcc")
+        )
+        auc = f"{'Hand-Till ' * (len(classes) > 2)}AUC {fixed(measured.auc)}"
+        notes = [
+            *row_notes(self.predictions),
+            baseline_note(int(matrix.trace()), measured.table.sizes, classes),
+        ]
+        self.say(f"On {rows}, each gets {rule}. {figures}, {auc}.", " ".join(notes).strip())
+
+    def _pick(self, line: int) -> None:
+        self._picked = line - len(_AVERAGES)
+        if self._measured:
+            self._draw_curves(self._measured, self.run.data.schema.classes)
+
+    def _show_rows(self, *place: int) -> None:
+        if self._measured is None:
+            return
+        if place in self.matrix.lit:
+            self.drawer.dismiss()
+            return
+        truth, predicted = (self._order[k] for k in place)
+        among = np.flatnonzero(
+            (self.predictions.truth == truth) & (self._measured.table.predicted == predicted)
+        )
+        classes = self.run.data.schema.classes
+        title = f"Truly {classes[truth]}, predicted {classes[predicted]}"
+        self.drawer.show_rows(title, self.run, self.predictions, among)
+        self.matrix.light({(place[0], place[1])})

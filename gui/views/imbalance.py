@@ -1,0 +1,119 @@
+"""Balancing the classes against simply moving the threshold."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from engine.evaluation.comparison import Standing
+from engine.evaluation.imbalance import compare_remedies, lesson
+from engine.run import BALANCE, GivenScore, Run
+from engine.wording import number, percent
+from gui.judging import standings as shared
+from gui.judging.standings import NOT_APPLICABLE, Styled
+from gui.theme import theme
+from gui.view import Missing, View
+from gui.widgets.card import Card
+from gui.widgets.controls import button, column, row
+from gui.widgets.plot import SOLID, Plot
+from gui.widgets.table import Cell, TableView
+from gui.workspace import Workspace
+
+_METRICS = ("auc", "sensitivity", "specificity", "ppv", "balanced_accuracy", "accuracy", "brier", "log_loss")
+_BALANCE_OF_LINE = ("none", *BALANCE.options)
+
+
+class ImbalanceView(View):
+    without_ability = "A column used as a score learns nothing, so balancing cannot change it."
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._asked: object = None
+        self._found: list[Standing] | None = None
+        self._line: int | None = None
+        self.table = TableView()
+        self.table.row_chosen.connect(self._choose)
+        self.use = button(
+            "Use the chosen remedy", self._use, tip="Sets this model’s balancing and the threshold."
+        )
+        self.roc = Plot("False positive rate", "True positive rate")
+        self.calibration = Plot("Mean score", "Observed share")
+        plots = row(
+            Card("Ranking, with each threshold", self.roc),
+            Card("Calibration", self.calibration),
+            stretch=(1, 1),
+        )
+        self.setLayout(column(Card("Remedies", self.table, self.use), plots, stretch=plots))
+
+    @classmethod
+    def suits(cls, run: Run) -> bool:
+        return not isinstance(run.model, GivenScore)
+
+    @property
+    def _question(self) -> object:
+        """The comparison tries every balancing, so the model's own makes no difference to it."""
+        run = self.run
+        return (
+            run.data,
+            replace(run.spec, balance="none", calibrate="none"),
+            run.validation,
+            self.workspace.positive,
+        )
+
+    def missing(self) -> Missing | None:
+        if (missing := super().missing()) or self._asked == self._question:
+            return missing
+        data, positive = self.run.data, self.workspace.positive
+        share = percent(np.count_nonzero(data.y == positive) / len(data))
+        return Missing(
+            f"{share} of the rows are “{data.schema.classes[positive]}”. See what weights, oversampling, "
+            "undersampling and SMOTE do for this model, against simply moving the threshold.",
+            "Compare the remedies",
+            self._ask,
+        )
+
+    def _ask(self) -> None:
+        self._asked, self._line = self._question, None
+        self.redraw()
+
+    def refresh(self) -> None:
+        work = partial(compare_remedies, self.run, self.workspace.positive)
+        self._found = found = self.compute("Comparing remedies", self._question, work)
+        self.use.setEnabled(found is not None and self._line is not None)
+        if found is None:
+            self.say("Fitting and testing the model once for each remedy…")
+            return
+        colours = theme.colours
+        models = [Styled(found[0], colours.muted, SOLID), Styled(found[1], colours.ink, SOLID)]
+        models += [Styled.of(standing, k + 1) for k, standing in enumerate(found[2:])]
+        self._fill_table(found, models)
+        # The first two share one curve; drawn last, it stays on top.
+        shared.overlay_roc(self.roc, [*models[2:], *models[:2]])
+        shared.overlay_calibration(self.calibration, [*models[2:], replace(models[1], standing=found[0])])
+        rows = found[0].predictions.partition.describe(len(found[0].predictions.rows))
+        self.say(f"On {rows}, for “{self.run.data.schema.classes[self.workspace.positive]}”. {lesson(found)}")
+
+    def _fill_table(self, found: list[Standing], models: list[Styled]) -> None:
+        two = len(self.run.data.schema.classes) == 2
+        names = [Cell(model.standing.name, swatch=model.colour) for model in models]
+        cuts = [Cell(number(each.threshold, 3), each.threshold) if two else NOT_APPLICABLE for each in found]
+        columns = [names, cuts, *(shared.metric_column(found, key) for key in _METRICS)]
+        tips = ["", "The moved threshold is the positive class’s share of the training rows."]
+        headers = ["Remedy", "Threshold", *map(shared.metric_header, _METRICS)]
+        self.table.set_rows(
+            headers, list(zip(*columns, strict=True)), [*tips, *map(shared.metric_tip, _METRICS)]
+        )
+        self.table.choose_row(self._line)
+        self.table.setFixedHeight(theme.px(25) * len(found) + theme.px(34))
+
+    def _choose(self, line: int) -> None:
+        self._line = line
+        # With more than two classes there is no one threshold to move.
+        self.use.setEnabled(line != 1 or len(self.run.data.schema.classes) == 2)
+
+    def _use(self) -> None:
+        if self._found and self._line is not None and (entry := self.workspace.entry):
+            threshold = self._found[1].threshold if self._line == 1 else None
+            spec = replace(entry.spec, balance=_BALANCE_OF_LINE[self._line])
+            self.workspace.edit_model("Balance classes", replace(entry, spec=spec))
+            self.workspace.set_threshold(threshold)

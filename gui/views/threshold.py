@@ -1,0 +1,108 @@
+"""The ROC curve, the scores, the confusion matrix and the metrics, all following one threshold."""
+
+import numpy as np
+
+from engine.evaluation.decision import in_cell
+from engine.evaluation.intervals import joint_rectangle
+from engine.evaluation.metrics import Counts
+from engine.evaluation.sketch import LEVELS, CurvePicture
+from engine.evaluation.text import interval_text
+from engine.wording import counted
+from gui.judging.curve_plots import RocPlot
+from gui.judging.cut_view import CutView
+from gui.judging.matrix import CELL_AT, CELLS
+from gui.judging.matrix_card import MatrixCard
+from gui.judging.metric_list import MetricList
+from gui.judging.rows_drawer import RowsDrawer, marked_among
+from gui.judging.score_plots import ScoresPlot
+from gui.widgets.card import Card
+from gui.widgets.controls import Label, Picker, column, row
+from gui.workspace import Workspace
+
+_CELL_TITLES = {
+    "tn": "True negatives",
+    "fp": "False positives",
+    "fn": "False negatives",
+    "tp": "True positives",
+}
+
+
+class ThresholdView(CutView):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._open_cell: str | None = None
+        self.roc, self.scores = RocPlot(), ScoresPlot()
+        self.steer_with(self.roc, self.scores)
+        self.level = Picker(
+            "Confidence level", {level: f"{level:.0%}" for level in LEVELS}, lambda _: self.redraw()
+        )
+        self.level.set_value(0.95)
+        self.intervals = Label(role="muted")
+        self.intervals.setIndent(6)
+        self.matrix_card = MatrixCard()
+        self.matrix = self.matrix_card.matrix
+        self.matrix.chosen.connect(self._choose_cell)
+        self.metrics = MetricList()
+        self.metrics.pointed.connect(self._light)
+        self.drawer = RowsDrawer(workspace)
+        self.drawer.closed.connect(self._forget_cell)
+
+        curve = Card("ROC curve", self.roc, self.level)
+        curve.body.addWidget(self.intervals)
+        middle = column(Card("Scores by class", self.scores), self.matrix_card, stretch=(1, 1))
+        cards = row(curve, middle, self.metrics.in_card(), stretch=(38, 34, 28))
+        self.setLayout(column(self.bar, cards, self.drawer, stretch=cards))
+
+    def draw(self, picture: CurvePicture) -> None:
+        self.roc.draw(picture, self.colour, self.level.value)
+        self._draw_scores(picture)
+
+    def _draw_scores(self, picture: CurvePicture) -> None:
+        predictions, positive = self.predictions, self.workspace.positive
+        self.drawer.close_if_stale(predictions)
+        marked = np.flatnonzero(marked_among(self.run, predictions, self.workspace.marks))
+        scores, is_positive = predictions.scores[marked, positive], predictions.truth[marked] == positive
+        self.scores.draw(picture, self.sides, (scores[~is_positive], scores[is_positive]))
+
+    def follow(self, counts: Counts) -> str:
+        sensitivity, specificity = joint_rectangle(counts, self.level.value)
+        assert sensitivity and specificity
+        self.roc.show_rectangle(sensitivity, specificity)
+        self.intervals.setText(
+            f"The box is a joint {self.level.value:.0%} confidence region:\n"
+            f"sensitivity {interval_text(sensitivity)},\nspecificity {interval_text(specificity)}."
+        )
+        self.matrix_card.set_counts(counts, self.sides)
+        self.metrics.set_counts(counts, self.sides.names)
+        return f"finds {counts.tp:,} of {counts.positives:,}, with {counted(counts.fp, 'false alarm')}."
+
+    def threshold_settled(self) -> None:
+        super().threshold_settled()
+        if self._open_cell:
+            self._show_rows(self._open_cell)
+
+    def marks_changed(self) -> None:
+        if self.picture:
+            self._draw_scores(self.picture)
+            self.threshold_moved()
+
+    def _choose_cell(self, truth: int, predicted: int) -> None:
+        cell = CELL_AT[truth, predicted]
+        self.drawer.dismiss() if cell == self._open_cell else self._show_rows(cell)
+
+    def _show_rows(self, cell: str) -> None:
+        self._open_cell = cell
+        among = np.flatnonzero(
+            in_cell(self.predictions, self.workspace.positive, self.workspace.threshold, cell)
+        )
+        truth, predicted = (self.sides.names[k] for k in CELLS[cell])
+        title = f"{_CELL_TITLES[cell]} (truly {truth}, predicted {predicted})"
+        self.drawer.show_rows(title, self.run, self.predictions, among)
+        self._light(frozenset())
+
+    def _forget_cell(self) -> None:
+        self._open_cell = None
+        self._light(frozenset())
+
+    def _light(self, cells: frozenset[str]) -> None:
+        self.matrix_card.light_cells(cells or frozenset([self._open_cell] if self._open_cell else []))
