@@ -1,0 +1,1 @@
+"""What a model decides over two predictors, and generated data to try it on."""
