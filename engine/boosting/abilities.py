@@ -27,6 +27,9 @@ class Boosted(Staged, Protocol):
     def round(self, index: int, training: Dataset) -> Round:
         """Round `index`, from 0, worked out again from the rounds before it."""
 
+    def first(self, stages: int, training: Dataset) -> "Boosted":
+        """The model that a fit with so many rounds gives."""
+
     def predict_running(self, row: Floats) -> Floats:
         """Rounds by classes, or by one column: one row's prediction after each round."""
 

@@ -1,13 +1,15 @@
 """What the two boosters share: a fitted sum of trees, and reporting on the rounds."""
 
 import time
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
+from engine.boosting.packing import first_trees
+from engine.data.dataset import Dataset
 from engine.data.schema import Schema
 from engine.models.abilities import GrowingErrors
 from engine.progress import Progress
@@ -42,6 +44,13 @@ class Booster(Stored):
     @property
     def stages(self) -> int:
         return len(self.grove) // self.per_round
+
+    def first(self, stages: int, training: Dataset) -> Self:
+        """The model that a fit with so many rounds gives."""
+        if stages >= self.stages:
+            return self
+        grove = first_trees(self.grove, stages * self.per_round)
+        return replace(self, grove=grove, importance=grove.nodes.importance(len(self.importance)), notes=())
 
     def totals(self, x: Floats, stages: int) -> Floats:
         """Rows by classes: the scores after so many rounds."""

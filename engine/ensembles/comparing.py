@@ -25,3 +25,9 @@ def plain_error(predictions: Predictions) -> float:
     """As on an ensemble's curve: the share wrong by the likeliest class, or the mean squared error."""
     scores, truth = predictions.scores, predictions.truth
     return float(np.mean((scores - truth) ** 2 if scores.ndim == 1 else scores.argmax(axis=1) != truth))
+
+
+def planned_stages(spec: Spec) -> int:
+    """The trees or rounds that a spec asks for; 0 if it is no ensemble."""
+    parameters = (each for each in learner(spec.learner).parameters if each.name == "trees")
+    return next((int(spec.params.get("trees", each.default)) for each in parameters), 0)

@@ -22,11 +22,6 @@ class Votes:
     unseen: Bools | None = None  # of a bagged model: the trees whose sample lacks the case
     running_unseen: Floats | None = None  # as `running`, from those trees only; NaN before the first
 
-    def settled_from(self) -> int:
-        """The stage, from 1, since which the leading class has not changed."""
-        leader = self.running.argmax(axis=1)
-        return int(np.flatnonzero(leader != leader[-1]).max(initial=-1)) + 2
-
 
 def _running_mean(said: Floats, counted: Bools) -> Floats:
     voices = np.cumsum(counted)[:, None]

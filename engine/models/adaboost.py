@@ -1,7 +1,7 @@
 """AdaBoost (SAMME): each round gives more weight to the rows that the last tree got wrong."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
@@ -36,6 +36,12 @@ class AdaBoost(Booster):
     @property
     def says(self) -> Floats:
         return self.grove.nodes.value[self.grove.roots]
+
+    def first(self, stages: int, training: Dataset) -> Self:
+        cut = super().first(stages, training)
+        return replace(
+            cut, errors=self.errors[:stages], sharpness=_sharpness(cut.grove, self.start, training)
+        )
 
     def _weights(self, index: int, training: Dataset) -> Floats:
         """A row's weight grew with every say against it, which is to shrink with every say for it."""

@@ -244,3 +244,11 @@ def test_the_grower_and_routing_agree_on_awkward_tables(seed, kind):
     # The curve offered while growing comes from bins, and this one from routing the values.
     grown = previews[-1].errors
     assert grown == pytest.approx(errors[: len(grown)], abs=1e-9 if kind == "regression" else 2 / rows)
+
+
+@pytest.mark.parametrize("key", BOTH)
+def test_the_first_rounds_are_a_shorter_fit(key):
+    data = dataset("penguins")
+    cut, short = fit(key, data, trees=30).first(9, data), fit(key, data, trees=9)
+    assert cut.predict(data.x) == pytest.approx(short.predict(data.x))
+    assert cut.importance == pytest.approx(short.importance)

@@ -1,0 +1,161 @@
+"""The bootstrap made visible: which rows one tree drew, and how often."""
+
+import numpy as np
+from PySide6.QtWidgets import QSpinBox
+
+from engine.ensembles.bootstrap import MOST_DRAWS, Bag, bag_of, shares_drawn
+from engine.trees.abilities import Bagged
+from engine.wording import counted, percent
+from gui.theme import faded, theme
+from gui.view import View
+from gui.widgets.card import Card
+from gui.widgets.controls import Label, button, column, row
+from gui.widgets.legend import Key
+from gui.widgets.plot import DASHED, Colour, Plot
+from gui.widgets.stage_plot import StagePlot
+from gui.widgets.tile_grid import Tile, TileGrid
+from gui.workspace import Marks, Workspace
+
+_MOST_TILES = 2_000
+_GROUPS = [*map(str, range(MOST_DRAWS)), f"{MOST_DRAWS}+"]
+
+
+def _times(draws: int) -> str:
+    return {0: "never drawn", 1: "drawn once", 2: "drawn twice"}.get(draws, f"drawn {draws} times")
+
+
+class BootstrapView(View):
+    ability = Bagged
+    without_ability = (
+        "This view needs bagging or a random forest, whose trees each draw their own sample of rows."
+    )
+    suggests = "forest"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.bag: Bag | None = None
+        self._scrubbed: int | None = None  # the tree under the handle, during a drag
+        self.number = QSpinBox(minimum=1, keyboardTracking=False)
+        self.number.setAccessibleName("Tree number")
+        self.number.valueChanged.connect(self._choose)
+        self.grid = TileGrid()
+        self.grid.picked.connect(self._pick_row)
+        self.groups = Plot("Times drawn", "Rows")
+        self.shares = StagePlot("Tree", "Share of rows")
+        self.shares.moved.connect(self._scrub)
+        self.shares.settled.connect(lambda: self._choose(self.shares.stage))
+        controls = row(
+            Label("Tree", role="muted"),
+            self.number,
+            button("Open in the tree view", lambda: workspace.show_view("tree")),
+            button("Mark the out-of-bag rows", self._mark, tip="The other views then show these rows too."),
+            None,
+        )
+        self._sample = Card("", self.grid)
+        side = column(
+            Card("Rows by times drawn", self.groups),
+            Card("Share drawn by each tree", self.shares),
+            stretch=(1, 1),
+        )
+        figures = row(self._sample, side, stretch=(3, 2))
+        self.setLayout(column(controls, figures, stretch=figures))
+
+    def marks_changed(self) -> None:
+        self.redraw()
+
+    def case_changed(self) -> None:
+        self.redraw()
+
+    def refresh(self) -> None:
+        run = self.run
+        assert isinstance(run.model, Bagged)
+        member = min(
+            self.workspace.member if self._scrubbed is None else self._scrubbed, run.model.tree_count - 1
+        )
+        self.number.blockSignals(True)
+        self.number.setMaximum(run.model.tree_count)
+        self.number.setValue(member + 1)
+        self.number.blockSignals(False)
+        bag = self.compute("Drawing the sample", (run.model, member), lambda _: bag_of(run, member))
+        if bag is None:
+            return
+        self.bag = bag
+        self._draw_rows(bag)
+        self._draw_groups(bag)
+        self._describe(bag)
+        shares = self.compute(
+            "Drawing every tree's sample", run.model, lambda progress: shares_drawn(run, progress)
+        )
+        if shares is None:
+            return
+        if self._scrubbed is None:
+            self.shares.begin(len(shares), (min(shares.min(), 0.55), max(shares.max(), 0.7)))
+            self.shares.curve(shares, self._colour(2), 1)
+            keys = []
+            if (expected := bag.expected_share) is not None:
+                self.shares.guide(expected, theme.colours.ink, width=1.5)
+                keys = [
+                    Key(f"Expected: 1 − (1 − 1/n)ⁿ = {percent(expected)}", theme.colours.ink, dash=DASHED)
+                ]
+            self.shares.set_legend(keys)
+            self.shares.show_stage(member + 1)
+
+    def _colour(self, draws: int) -> Colour:
+        if draws == 0:
+            return theme.colours.faint
+        return faded(theme.model_colour(self.workspace.selected or 0), min(0.2 + 0.27 * draws, 1))
+
+    def _draw_rows(self, bag: Bag) -> None:
+        draws, ids = bag.draws[:_MOST_TILES], bag.row_ids[:_MOST_TILES]
+        tiles = [Tile(self._colour(0), hollow=True)]
+        tiles += [Tile(self._colour(times), text=str(times)) for times in range(1, draws.max() + 1)]
+        case = np.flatnonzero(ids == self.workspace.case)
+        marked = np.isin(ids, self.workspace.marks.row_ids, kind="table")
+        self.grid.show_tiles(draws, tiles, int(case[0]) if len(case) else None, marked)
+        names = ["Never (out of bag)", "Once", "Twice", "More often"]
+        self.grid.set_legend([Key(name, self._colour(k), hollow=k == 0) for k, name in enumerate(names)])
+        part = f"the first {len(draws):,} rows" if len(draws) < len(bag.draws) else "each training row"
+        self._sample.set_title(f"How often tree {bag.member + 1:,} drew {part}")
+
+    def _draw_groups(self, bag: Bag) -> None:
+        plot, places = self.groups, np.arange(len(_GROUPS))
+        plot.clear()
+        tops = bag.groups if bag.expected is None else np.maximum(bag.groups, bag.expected)
+        for draws, rows in enumerate(bag.groups.tolist()):
+            plot.bars(self._colour(draws), x=[draws], height=[rows], width=0.7)
+            plot.text(draws, tops[draws], f"{rows:,}", anchor=(0.5, 1.1))
+        if bag.expected is not None:
+            plot.points(places, bag.expected, theme.colours.ink, "d", 8)
+        plot.set_legend([] if bag.expected is None else [Key("Expected", theme.colours.ink, "d")])
+        plot.name_ticks("bottom", _GROUPS)
+        plot.set_range((-0.5, MOST_DRAWS + 0.5), (0, tops.max() * 1.18))
+
+    def _describe(self, bag: Bag) -> None:
+        text = (
+            f"Tree {bag.member + 1:,} made {counted(int(bag.draws.sum()), 'draw')}, with replacement, "
+            f"and met {percent(bag.share_drawn)} of the {len(bag.draws):,} training rows. "
+            f"The other {bag.groups[0]:,} are out of bag, so they can test it."
+        )
+        if (place := self.grid.ringed) is not None:
+            text += f" Row {bag.row_ids[place] + 1:,} (ringed) was {_times(int(bag.draws[place]))}."
+        bent = "The classes are weighted, so rows are not drawn evenly and the share need not be near 63%."
+        self.say(text, bent if bag.expected is None else "")
+
+    def _scrub(self) -> None:
+        self._scrubbed = self.shares.stage - 1
+        self.redraw()
+
+    def _choose(self, number: int) -> None:
+        self._scrubbed = None
+        if self.workspace.selected is not None:
+            self.workspace.select(self.workspace.selected, number - 1)
+
+    def _pick_row(self, place: int) -> None:
+        if self.bag:
+            self.workspace.set_case(int(self.bag.row_ids[place]))
+
+    def _mark(self) -> None:
+        if self.bag:
+            self.workspace.mark(
+                Marks(self.bag.out_of_bag_ids, f"out of bag for tree {self.bag.member + 1:,}")
+            )

@@ -1,0 +1,237 @@
+"""Error against the number of trees, for every ensemble at once."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine.analysis import ModelEntry
+from engine.arrays import Floats
+from engine.ensembles.comparing import plain_error, planned_stages, standard_ensembles
+from engine.models.abilities import Staged
+from engine.run import Partition
+from engine.trees.abilities import HasTrees
+from engine.wording import counted, number, percent
+from gui.theme import theme
+from gui.view import Missing, View
+from gui.widgets.card import Card
+from gui.widgets.controls import button, check_box, column, row
+from gui.widgets.legend import Key
+from gui.widgets.plot import DASHED, DOTTED, SOLID
+from gui.widgets.stage_plot import StagePlot
+from gui.widgets.table import Cell, TableView
+from gui.workspace import Workspace
+
+_DASHES = {
+    Partition.OUT_OF_FOLD: SOLID,
+    Partition.HELD_OUT: SOLID,
+    Partition.OUT_OF_BAG: DASHED,
+    Partition.TRAINING: DOTTED,
+}
+_TABLE_LINES = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """One model's errors, on the most trustworthy rows first. A single tree has one error on each."""
+
+    entry: ModelEntry
+    errors: dict[Partition, Floats]
+    is_ensemble: bool = True
+    growing: bool = False
+
+    @property
+    def best(self) -> Partition:
+        return next(iter(self.errors))
+
+    @property
+    def stages(self) -> int:
+        return len(list(self.errors.values())[-1])
+
+    def at(self, partition: Partition, stage: int) -> float:
+        errors = self.errors[partition]
+        return float(errors[min(stage, len(errors)) - 1])
+
+    def lowest(self) -> int:
+        return int(np.argmin(np.nan_to_num(self.errors[self.best], nan=np.inf))) + 1
+
+
+class GrowthView(View):
+    needs_run = False
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.models: list[Curves] = []
+        self._dots: list[tuple[Any, Curves, Partition]] = []
+        self._wanted: dict[Partition, bool] = {}
+        self.plot = StagePlot("Trees, or boosting rounds")
+        self.plot.moved.connect(self._read_off)
+        self.table = TableView()
+        self.table.row_chosen.connect(lambda line: workspace.select(self.models[line].entry.id))
+        self.boxes = {each: check_box(each.capitalize(), self._ticked) for each in _DASHES}
+        self.log = check_box("Log scale", self.redraw, tip="Spread out the first trees, where most happens.")
+        self.keep = button(
+            "", self._keep, tip="Refit the selected model with the number of trees at the handle."
+        )
+        tip = "Add a tree, bagging, a random forest and both boosters."
+        self._readings = Card("", self.table, self.keep, button("Compare ensembles", self._compare, tip=tip))
+        chart = Card("Error as trees are added", self.plot, *self.boxes.values(), self.log)
+        self.setLayout(column(chart, row(self._readings), stretch=chart))
+
+    def missing(self) -> Missing | None:
+        if any(model.is_ensemble for model in self._gather()) or self._awaited():
+            return None
+        message = "Add ensembles to watch their error fall, tree by tree, past that of a single tree."
+        return Missing(message, "Compare ensembles", self._compare)
+
+    def ensemble_grew(self) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.models = self._gather()
+        ensembles = [model for model in self.models if model.is_ensemble]
+        for partition, box in self.boxes.items():
+            box.setVisible(any(partition in model.errors for model in ensembles))
+            usual = len(ensembles) == 1 or any(m.best == partition and not m.growing for m in ensembles)
+            box.setChecked(self._wanted.get(partition, usual))
+        lines = [(model, partition) for model in self.models for partition in self._drawn(model)]
+        heights = [model.errors[partition] for model, partition in lines]
+        stages = max((max(map(len, model.errors.values())) for model in ensembles), default=1)
+        self.plot.begin(max([stages, *self._awaited()]), _y_range(heights), self.log.isChecked())
+        self.plot.set_labels(
+            "Trees, or boosting rounds", "Error rate" if self._by_classes else "Mean squared error"
+        )
+        self._dots = []
+        for model, partition in lines:
+            self._draw(model, partition)
+        kinds = dict.fromkeys(partition for model, partition in lines)
+        self.plot.set_legend(
+            [
+                Key(m.entry.name, theme.model_colour(m.entry.id), theme.class_symbol(m.entry.id))
+                for m in self.models
+            ]
+            + [
+                Key(partition.capitalize(), theme.colours.muted, dash=_DASHES[partition])
+                for partition in kinds
+            ]
+        )
+        self.table.setFixedHeight(theme.px(25) * min(max(len(self.models), 1), _TABLE_LINES) + theme.px(34))
+        self._read_off()
+        selected = [k for k, model in enumerate(self.models) if model.entry.id == self.workspace.selected]
+        self.table.choose_row(selected[0] if selected else None)
+
+    @property
+    def _by_classes(self) -> bool:
+        return bool(self.data.schema.classes)
+
+    def _gather(self) -> list[Curves]:
+        found = []
+        for entry in self.workspace.models:
+            fit = self.workspace.fits[entry.id]
+            if fit.growing:
+                partition = Partition.OUT_OF_BAG if fit.growing.out_of_bag else Partition.TRAINING
+                found.append(Curves(entry, {partition: fit.growing.errors}, growing=True))
+            elif fit.run and isinstance(fit.run.model, Staged):
+                curves = {
+                    p.partition: p.staged_errors for p in fit.run.predictions if p.staged_errors is not None
+                }
+                found.append(Curves(entry, curves, growing=not fit.run.complete))
+            elif fit.run and isinstance(fit.run.model, HasTrees):
+                errors = {p.partition: np.array([plain_error(p)]) for p in fit.run.predictions}
+                found.append(Curves(entry, errors, is_ensemble=False))
+        return found
+
+    def _awaited(self) -> list[int]:
+        """The sizes of the ensembles still to be fitted."""
+        pending = [entry for entry in self.workspace.models if self.workspace.fits[entry.id].pending]
+        return [size for entry in pending if (size := planned_stages(entry.spec))]
+
+    def _drawn(self, model: Curves) -> list[Partition]:
+        if model.growing or not model.is_ensemble:
+            return [
+                p
+                for p in model.errors
+                if p == model.best or (model.is_ensemble and self.boxes[p].isChecked())
+            ]
+        return [partition for partition in model.errors if self.boxes[partition].isChecked()]
+
+    def _draw(self, model: Curves, partition: Partition) -> None:
+        colour, errors, dash = theme.model_colour(model.entry.id), model.errors[partition], _DASHES[partition]
+        if model.is_ensemble:
+            self.plot.curve(errors, colour, 2 if partition == model.best else 1.3, dash)
+        else:
+            self.plot.guide(errors[0], colour, width=1.3, dash=dash)
+        dot = self.plot.points([0], [0], colour, theme.class_symbol(model.entry.id), 10)
+        dot.setZValue(50)
+        self._dots.append((dot, model, partition))
+
+    def _read_off(self) -> None:
+        """All that follows the handle."""
+        stage = self.plot.stage
+        for dot, model, partition in self._dots:
+            reached = min(stage, len(model.errors[partition])) if model.is_ensemble else stage
+            error = model.at(partition, stage)
+            dot.setVisible(not np.isnan(error))
+            dot.setPos(self.plot.place(reached), np.nan_to_num(error))
+        partitions = [each for each in _DASHES if any(each in model.errors for model in self.models)]
+        headers = ["Model", "Trees", *(f"{each.capitalize()} error" for each in partitions), "Lowest at"]
+        self.table.set_rows(headers, [self._cells(model, partitions) for model in self.models])
+        self._readings.set_title(f"With up to {counted(stage, 'tree')}")
+        mine = next((m for m in self.models if m.entry.id == self.workspace.selected and m.is_ensemble), None)
+        self.keep.setVisible(mine is not None and stage < mine.stages)
+        self.keep.setText(f"Keep {counted(stage, 'tree')}")
+        self._describe(mine or next((model for model in self.models if model.is_ensemble), None))
+
+    def _shown(self, error: float) -> str:
+        return percent(error) if self._by_classes else number(error)
+
+    def _cells(self, model: Curves, partitions: list[Partition]) -> list[Cell]:
+        stage = min(self.plot.stage, model.stages)
+        errors = [model.at(each, self.plot.stage) if each in model.errors else None for each in partitions]
+        return [
+            Cell(model.entry.name, swatch=theme.model_colour(model.entry.id)),
+            Cell(f"{stage:,}", stage),
+            *(Cell("–", np.nan, muted=True) if e is None else Cell(self._shown(e), e) for e in errors),
+            Cell(f"{model.lowest():,}", model.lowest())
+            if model.is_ensemble
+            else Cell("–", np.nan, muted=True),
+        ]
+
+    def _describe(self, model: Curves | None) -> None:
+        if model is None:
+            self.say("The curves fill in as the trees grow.")
+            return
+        stage, best = self.plot.stage, model.best
+        measure = "an error rate" if self._by_classes else "a mean squared error"
+        text = (
+            f"With {counted(min(stage, model.stages), 'tree')}, {model.entry.name} has {measure} of "
+            f"{self._shown(model.at(best, stage))} on the {best} rows"
+        )
+        if tree := next((each for each in self.models if not each.is_ensemble and best in each.errors), None):
+            text += f", against {self._shown(tree.at(best, 1))} for a single tree"
+        optimistic = any(m.best == Partition.TRAINING and not m.growing for m in self.models)
+        warning = (
+            "Errors on the training rows are optimistic. Choose a test to see how the models do on new rows."
+        )
+        self.say(f"{text}. Drag the handle to scrub through the trees.", warning if optimistic else "")
+
+    def _ticked(self) -> None:
+        self._wanted = {each: box.isChecked() for each, box in self.boxes.items() if not box.isHidden()}
+        self.redraw()
+
+    def _keep(self) -> None:
+        stage, self.plot.chosen = self.plot.stage, None
+        self.workspace.set_params(f"Keep {counted(stage, 'tree')}", trees=stage)
+
+    def _compare(self) -> None:
+        self.workspace.add_models("Compare ensembles", standard_ensembles(self.data.schema), reuse=True)
+
+
+def _y_range(curves: list[Floats]) -> tuple[float, float]:
+    """The first few errors can dwarf the rest, so they may run off the top."""
+    known = [kept for curve in curves if len(kept := curve[np.isfinite(curve)])]
+    if not known:
+        return 0, 1
+    low, high = min(each.min() for each in known), max(each.max() for each in known)
+    settled = max(each[len(each) // 10 :].max() for each in known)
+    return low, min(high, low + 2 * (settled - low)) if settled > low else high
