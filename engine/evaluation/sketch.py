@@ -30,12 +30,13 @@ class Sketch:
     def of(cls, curve: ThresholdCurve, points: int = POINTS) -> "Sketch":
         last = len(curve.scores)
         steps = np.arange(last + 1)
-        if last > 2 * points:
+        if last > points * 5 // 4:
             travelled = 2 - curve.tp / max(curve.positives, 1) - curve.fp / max(curve.negatives, 1)
             even = travelled.searchsorted(np.linspace(0, 2, points))
-            # Precision moves fastest among the top scores, and a long tie needs both its ends.
+            before_ties = even[1:][np.diff(even) == 0] - 1  # a long tie needs both its ends
+            # Precision moves fastest among the top scores.
             top = last - np.geomspace(1, last, points // 4).astype(np.int64)
-            steps = np.unique(np.concatenate([[0, last], even, even - 1, top]).clip(0, last))
+            steps = np.unique(np.concatenate([[0, last], even, before_ties, top]).clip(0, last))
         return cls(steps, curve.counts_at(steps))
 
     def metric(self, key: str) -> Floats:

@@ -1,8 +1,9 @@
 """ROC and precision-recall plots whose handle sets the threshold."""
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Signal
-from PySide6.QtWidgets import QGraphicsRectItem
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
 from engine.evaluation.intervals import Interval
 from engine.evaluation.metrics import METRICS, Counts
@@ -10,7 +11,7 @@ from engine.evaluation.sketch import CurvePicture, Line
 from engine.evaluation.text import interval_text
 from engine.wording import fixed
 from gui.theme import faded, theme
-from gui.widgets.legend import Key
+from gui.widgets.legend import Key, Legend
 from gui.widgets.plot import DASHED, SOLID, Plot
 
 ROC_LABELS = ("False positive rate (1 − specificity)", "True positive rate (sensitivity)")
@@ -18,6 +19,7 @@ PRECISION_LABELS = ("Recall (sensitivity)", "Precision (PPV)")
 UNIT = (0.0, 1.0)
 
 _MOST_DOTS = 40
+_STILL = (pg.PlotCurveItem, pg.BarGraphItem, pg.AxisItem, Legend)
 
 
 def start_unit_square(plot: Plot, diagonal: bool = True) -> None:
@@ -37,9 +39,18 @@ class ThresholdPlot(Plot):
         super().__init__(x_label, y_label, draggable=True)
         self.picture: CurvePicture | None = None
         self.threshold = 0.5
+        self._held = False
         self.dragged.connect(self._dragged)
         self.released.connect(self.settled)
         self.stepped.connect(self._stepped)
+
+    def hold_still(self, held: bool) -> None:
+        """During a drag, curves and axes are painted from pixmaps. At rest they must export as vectors."""
+        if held != self._held:
+            self._held, modes = held, QGraphicsItem.CacheMode
+            for item in self.scene().items():
+                if isinstance(item, _STILL):
+                    item.setCacheMode(modes.DeviceCoordinateCache if held else modes.NoCache)
 
     def threshold_at(self, picture: CurvePicture, x: float, y: float) -> float:
         raise NotImplementedError

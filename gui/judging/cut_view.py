@@ -91,6 +91,7 @@ class CutView(View):
         counts = curve.counts(threshold)
         self.bar.follow(threshold)
         for plot in self._plots:
+            plot.hold_still(not settled)
             plot.follow(threshold, counts)
         caption = (
             f"On {self.predictions.partition.describe(counts.total)}, calling a score above "

@@ -65,7 +65,7 @@ class PrevalenceView(CutView):
 
     def _choose(self, share: float | None) -> None:
         self._chosen = None if share is None else min(max(share, _PERCENT.low / 100), _PERCENT.high / 100)
-        self.threshold_moved()
+        self.threshold_settled()
 
     def draw(self, picture: CurvePicture) -> None:
         self.roc.draw(picture, self.colour)

@@ -84,7 +84,7 @@ class ThresholdView(CutView):
     def marks_changed(self) -> None:
         if self.picture:
             self._draw_scores(self.picture)
-            self.threshold_moved()
+            super().threshold_settled()
 
     def _choose_cell(self, truth: int, predicted: int) -> None:
         cell = CELL_AT[truth, predicted]
