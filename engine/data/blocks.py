@@ -2,37 +2,22 @@
 
 import csv
 import io
-import re
 from collections import Counter
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Floats, Ints
 from engine.data.layout import Layout
 from engine.data.missing import missing_in_numbers
-from engine.data.numbers import is_number
 from engine.data.options import ReadOptions
+from engine.data.pieces import Labels, Piece
 from engine.data.records import Record, records, split_lines
 from engine.data.text import count_byte
 from engine.errors import UserError
 from engine.progress import Progress
 from engine.wording import counted
-
-_SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average|summe|gesamt):?", re.IGNORECASE)
-_FOOTER_LINES = 12
-
-
-class Labels(NamedTuple):
-    """Cells as they were written: each row's position in `texts`."""
-
-    codes: Ints
-    texts: list[str]
-
-
-Piece = Floats | Labels  # one column of one block
 
 
 @dataclass(frozen=True)
@@ -42,6 +27,8 @@ class BlockParser:
     options: ReadOptions
     labels: frozenset[int]  # the columns to take as written
     progress: Progress
+    # The spellings of "missing" met among numbers so far. Each costs pandas time for every column of a block.
+    _spellings: set[str] = field(default_factory=lambda: {""})
 
     def parse(self, block: bytes) -> list[Piece] | None:
         """None unless every row is sure to be a row of the table, with all its cells."""
@@ -86,26 +73,38 @@ class BlockParser:
         return UserError(f'Line {line:,} of {self.name} opens a quotation mark (") that is not closed.')
 
     def _pieces(self, block: bytes, separator: str) -> list[Piece]:
-        frame = self._frame(block, separator, self.layout.few_labels)
-        # pandas makes truth values or numbers of categories where it can, and their spelling is lost.
-        categories = (kind.categories for kind in frame.dtypes if isinstance(kind, pd.CategoricalDtype))
-        if any(labels.inferred_type != "string" for labels in categories):
-            frame = self._frame(block, separator, frozenset())
-        return [_piece(cells) for _, cells in frame.items()]
+        spellings = self._spellings.copy()
+        pieces = self._read(block, separator, spellings, self.layout.few_labels)
+        missing = missing_in_numbers(self.options)
+        met: set[str] = set()
+        for j, piece in enumerate(pieces):
+            if isinstance(piece, Labels) and j not in self.labels:
+                met |= missing.intersection(piece.texts) - spellings
+        self._spellings.update(met)
+        return self._read(block, separator, spellings | met, self.layout.few_labels) if met else pieces
 
-    def _frame(self, block: bytes, separator: str, repetitive: frozenset[int]) -> Any:
-        missing = list(missing_in_numbers(self.options))
-        return pd.read_csv(
+    def _read(
+        self, block: bytes, separator: str, missing: set[str], repetitive: frozenset[int]
+    ) -> list[Piece]:
+        spelled = [*missing, *self.options.missing]
+        # Skipping spaces costs a quarter more time, and labels are trimmed later in any case.
+        padded = f"{separator} ".encode() in block[:20_000] or (b'"' in block and b' "' in block)
+        frame = pd.read_csv(
             io.BytesIO(block),
             sep=r"\s+" if separator == " " else separator,
             header=None,
             dtype={j: "category" if j in repetitive else object for j in self.labels},
             decimal=self.layout.decimal,
             keep_default_na=False,
-            na_values={j: missing for j in range(self.layout.width) if j not in self.labels},
-            skipinitialspace=True,
+            na_values={j: spelled for j in range(self.layout.width) if j not in self.labels},
+            skipinitialspace=padded,
             low_memory=False,
         )
+        # pandas makes truth values or numbers of categories where it can, and their spelling is lost.
+        categories = (kind.categories for kind in frame.dtypes if isinstance(kind, pd.CategoricalDtype))
+        if any(labels.inferred_type != "string" for labels in categories):
+            return self._read(block, separator, missing, frozenset())
+        return [_piece(cells) for _, cells in frame.items()]
 
     def _suspect(self, piece: Piece, column: int) -> bool:
         """Holds a line break, or perhaps the header over again."""
@@ -162,38 +161,6 @@ class BlockParser:
             raise self.open_quote(line) from error
 
 
-def without_footer(block: bytes, layout: Layout) -> tuple[bytes, list[str]]:
-    """The file's last block less any totals and remarks under the table, and how each of those begins."""
-    lines = block.rstrip().rsplit(b"\n", _FOOTER_LINES)
-    tail = [line.decode() for line in lines[1:]]
-    if layout.width == 1 or any(line.count('"') % 2 for line in tail):
-        return block, []
-    rows = list(records(tail, layout.separator))
-    footer: list[Record] = []
-    for position in reversed(range(len(rows))):
-        row = rows[position]
-        set_apart = any(not above.filled for above in rows[max(position - 3, 0) : position])
-        if row.filled and not _is_footer(row, set_apart, layout, block):
-            break
-        if row.filled:
-            footer.insert(0, row)
-    if not footer:
-        return block, []
-    return b"\n".join([*lines[: footer[0].start + 1], b""]), [row.filled[0] for row in footer]
-
-
-def _is_footer(row: Record, set_apart: bool, layout: Layout, block: bytes) -> bool:
-    first, *others = row.filled
-    if _SUMMARY.fullmatch(first):
-        return all(map(is_number, others)) and block.count(first.encode()) == 1
-    if len(row.cells) >= layout.width and (others or not row.cells[0].strip()):
-        return False
-    if is_number(first) or any(map(is_number, others[1:])):
-        return False
-    prose = not others and (len(first.split()) > 2 or ":" in first or first.endswith("rows)"))
-    return prose or row.is_comment or (set_apart and len(row.cells) < layout.width) or first.endswith(":")
-
-
 def _piece(cells: Any) -> Piece:
     if cells.dtype.kind in "iuf":
         return cells.to_numpy(np.float64)
@@ -211,7 +178,3 @@ def _gaps(piece: Piece) -> np.ndarray:
     if isinstance(piece, Labels):
         return np.array([not text.strip() for text in piece.texts], bool)[piece.codes]
     return np.isnan(piece)
-
-
-def piece_length(piece: Piece) -> int:
-    return len(piece.codes if isinstance(piece, Labels) else piece)

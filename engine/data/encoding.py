@@ -124,6 +124,7 @@ def _known(training: Table | None, name: str) -> tuple[Kind, ColumnFacts]:
 def _numbers(labels: Sequence[str], facts: ColumnFacts, kind: Kind, trained: ColumnFacts) -> Floats:
     if kind == Kind.DATE:
         return labels_as_numbers(labels, kind, trained)
+    facts = replace(facts, unit=trained.unit)
     numbers = labels_as_numbers(labels, kind, facts)
     votes, _ = decimal_votes(labels[:1000])
     if not votes[facts.decimal]:  # 1,5 is one and a half whatever the training file's mark

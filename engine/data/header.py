@@ -1,6 +1,7 @@
 """Where the table starts, whether its first row holds names, and what its columns are called."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count, pairwise
@@ -16,6 +17,7 @@ from engine.wording import listed, quoted
 
 _MISSING = missing_in_numbers(ReadOptions())
 _COLUMNS_JUDGED = 40
+_RULE = re.compile(r"[-=:+ ]*[-=]{3}[-=:+ ]*")
 ROW_NAMES = "row"
 
 
@@ -57,6 +59,21 @@ def has_names(first: Record, body: Sequence[Record], width: int) -> bool:
     if not numbers:
         return words > 0 or seen <= len(labelled) / 2
     return words >= numbers or (not seen and (words + novel > 0 or _counts_up(first.filled, body)))
+
+
+def is_subheading(row: Record, body: Sequence[Record], width: int) -> bool:
+    """Units or descriptions of the columns, or the rule under the header of a text table."""
+    if all(_RULE.fullmatch(text) for text in row.filled):
+        return True
+    if len(row.cells) < width or len(body) < 3:
+        return False
+    numeric = _numeric_columns(body, width)
+    words = sum(tidy(row.cells[j]) not in _MISSING for j in numeric)
+    known = any(
+        row.cells[j].strip() and row.cells[j] in (r.cells[j] for r in body if len(r.cells) > j)
+        for j in _judged(width)
+    )
+    return not known and not _numbers_in(row, numeric) and words >= (1 if len(row.filled) == words else 2)
 
 
 def default_names(width: int) -> list[str]:

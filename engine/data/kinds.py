@@ -31,7 +31,7 @@ def labels_as_numbers(labels: Sequence[str], kind: Kind, facts: ColumnFacts) -> 
     """By the conventions of a column that was read as this kind."""
     if kind == Kind.DATE:
         return np.array([parse_date(label, facts.day_first) for label in labels], np.float64)
-    numbers = parse_numbers(labels, facts.decimal)
+    numbers = parse_numbers([label.removesuffix(facts.unit) for label in labels], facts.decimal)
     return np.where(np.isinf(numbers), np.nan, numbers)
 
 

@@ -25,7 +25,7 @@ def tidy(label: str) -> str:
 
 def folded(label: str) -> str:
     """The same for labels that differ only in case or surrounding spaces."""
-    return tidy(label).lower()
+    return (tidy(label) if label.isascii() else unicodedata.normalize("NFKC", tidy(label))).lower()
 
 
 def collation_key(label: str) -> tuple[str, str, str]:

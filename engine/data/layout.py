@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.data import limits
-from engine.data.header import column_names, default_names, find_start, has_names
+from engine.data.header import column_names, default_names, find_start, has_names, is_subheading
 from engine.data.labels import folded, tidy
 from engine.data.missing import missing_in_numbers
 from engine.data.numbers import decimal_votes, is_number
-from engine.data.options import ReadOptions
+from engine.data.options import SEPARATORS, ReadOptions
 from engine.data.records import Record, find_separator, records, split_lines, usual_width
 from engine.errors import UserError
 from engine.wording import counted, quoted
@@ -23,9 +23,8 @@ _BARE_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 @dataclass(frozen=True)
 class Layout:
     separator: str
-    width: int
-    header: tuple[str, ...] | None  # as written; with R's row names it is one short of `width`
-    row_names: bool
+    header: tuple[str, ...] | None  # as written
+    names: tuple[str, ...]
     skipped: int  # lines above the table
     body_start: int  # the line of the first row of values, from 0
     decimal: str
@@ -35,20 +34,18 @@ class Layout:
     few_labels: frozenset[int]  # label columns whose labels repeat
     notes: tuple[str, ...]
 
+    @property
+    def width(self) -> int:
+        return len(self.names)
+
+    @property
+    def row_names(self) -> bool:
+        """Whether rows start with a cell that has no heading."""
+        return self.header is not None and len(self.header) < self.width
+
 
 def find_layout(name: str, head: bytes, options: ReadOptions) -> Layout:
-    skipped = options.skip_lines or 0
-    lines = _sample(head, skipped)
-    announced = _SEPARATOR_LINE.fullmatch(lines[0]) if lines else None
-    if announced and options.skip_lines is None:
-        skipped = 1
-    lines[:skipped] = [""] * min(skipped, len(lines))
-    separator = options.separator or (announced[1] if announced else find_separator(name, lines))
-    if len(separator.encode()) != 1 or separator in '"\r\n':
-        raise UserError(f"{quoted(separator)} cannot be the separator. It must be one plain character.")
-    rows = [row for row in records(lines, separator) if row.filled]
-    if not rows:
-        raise UserError(f"{name} is empty{f' below line {skipped:,}' if options.skip_lines else ''}.")
+    separator, rows = _first_rows(name, head, options)
     width = usual_width(rows)
     limits.check_shape(name, 0, width)
     start = find_start(rows, width) if options.skip_lines is None and width > 1 else 0
@@ -56,44 +53,74 @@ def find_layout(name: str, head: bytes, options: ReadOptions) -> Layout:
     named = has_names(first, body, width) if options.header is None else options.header
     row_names = named and _has_row_names(first, body)
     width = len(first.cells) + row_names
-    if not named:
-        body = [first, *body]
-    notes = []
-    if titles:
-        beginning = quoted(" ".join(titles[0].filled))
-        notes.append(f"Skipped {counted(first.start, 'line')} above the table, starting with {beginning}.")
-    if not named and options.header is None:
+    notes = _start_notes(titles, first, named, options)
+    body_start = first.end if named else first.start
+    if named and body and is_subheading(body[0], body[1:], width):
         notes.append(
-            "The first row looks like values, not names, so the columns are called V1, V2 and so on."
+            f"Skipped the row under the header, {quoted(' '.join(body[0].filled))}: it has no values."
         )
-    elif named and options.header is None and any(map(is_number, first.filled[:50])):
-        notes.append("The first row is taken as the columns' names, although it has numbers in it.")
-    columns = _sample_columns(body, width, options)
-    decimal, known = (options.decimal, True) if options.decimal else _likely_decimal(columns)
-    if not known and options.habit[:1] == (separator,):
-        decimal, known = options.habit[1], True
-    names = column_names([""] * row_names + first.cells, []) if named else default_names(width)
+        body_start, body = body[0].end, body[1:]
+    names = column_names([""] * row_names + first.cells, notes) if named else default_names(width)
+    columns = _sample_columns(body if named else [first, *body], width, options)
+    decimal, known = _likely_decimal(columns, separator, options)
     as_labels = set(map(folded, options.label_columns))
-    forced = frozenset(j for j, name in enumerate(names) if folded(name) in as_labels)
+    never_numbers = frozenset(j for j, name in enumerate(names) if folded(name) in as_labels)
     # Where the comma may be the decimal mark, a column like 1.234 needs the closer look that labels get.
     wary = not known and separator == ";"
-    labels = forced.union(
+    labels = never_numbers.union(
         j for j, cells in enumerate(columns) if not _mostly_bare(cells) or (wary and decimal_votes(cells)[1])
     )
     return Layout(
         separator=separator,
-        width=width,
         header=tuple(first.cells) if named else None,
-        row_names=row_names,
+        names=tuple(names),
         skipped=first.start,
-        body_start=first.end if named else first.start,
+        body_start=body_start,
         decimal=decimal,
         decimal_known=known,
         labels=labels,
-        never_numbers=forced,
+        never_numbers=never_numbers,
         few_labels=frozenset(j for j in labels if len(set(columns[j])) <= len(columns[j]) / 2),
-        notes=tuple(notes),
+        notes=(*_format_notes(separator, width, decimal, options), *notes),
     )
+
+
+def _first_rows(name: str, head: bytes, options: ReadOptions) -> tuple[str, list[Record]]:
+    """The separator, and the rows that are not blank."""
+    lines = _sample(head, options.skip_lines or 0)
+    announced = _SEPARATOR_LINE.fullmatch(lines[0]) if lines else None
+    skipped = max(options.skip_lines or 0, bool(announced))
+    lines[:skipped] = [""] * min(skipped, len(lines))
+    separator = options.separator or (announced[1] if announced else find_separator(name, lines))
+    if len(separator.encode()) != 1 or separator in '"\r\n':
+        raise UserError(f"{quoted(separator)} cannot be the separator. It must be one plain character.")
+    rows = [row for row in records(lines, separator) if row.filled]
+    if not rows:
+        raise UserError(f"{name} is empty{f' below line {skipped:,}' if options.skip_lines else ''}.")
+    return separator, rows
+
+
+def _format_notes(separator: str, width: int, decimal: str, options: ReadOptions) -> list[str]:
+    notes = []
+    if options.separator is None and separator != "," and width > 1:
+        notes.append(f"Cells are separated by {SEPARATORS.get(separator, quoted(separator))}.")
+    if options.decimal is None and decimal == ",":
+        notes.append("Numbers are read with a decimal comma.")
+    return notes
+
+
+def _start_notes(titles: Sequence[Record], first: Record, named: bool, options: ReadOptions) -> list[str]:
+    notes = []
+    if titles:
+        beginning = quoted(" ".join(titles[0].filled))
+        notes.append(f"Skipped {counted(first.start, 'line')} above the table, starting with {beginning}.")
+    if options.header is None and not named:
+        notes.append(
+            "The first row looks like values, not a header, so the columns are called V1, V2 and on."
+        )
+    elif options.header is None and any(map(is_number, first.filled[:50])):
+        notes.append("The first row is taken as the header, although it has numbers in it.")
+    return notes
 
 
 def _sample(head: bytes, skipped: int) -> list[str]:
@@ -116,12 +143,19 @@ def _has_row_names(header: Record, body: Sequence[Record]) -> bool:
 
 def _sample_columns(body: Sequence[Record], width: int, options: ReadOptions) -> list[list[str]]:
     missing = missing_in_numbers(options)
-    rows = [row.cells for row in body if len(row.cells) >= width][: max(20_000 // width, 3)]
+    rows = [row.cells for row in body if len(row.cells) >= width][: max(4000 // width, 3)]
     return [[text for cells in rows if (text := tidy(cells[j])) not in missing] for j in range(width)]
 
 
-def _likely_decimal(columns: Sequence[Sequence[str]]) -> tuple[str, bool]:
+def _likely_decimal(
+    columns: Sequence[Sequence[str]], separator: str, options: ReadOptions
+) -> tuple[str, bool]:
+    """The file's decimal mark, and whether it is more than a guess."""
+    if options.decimal:
+        return options.decimal, True
     votes, _ = decimal_votes([cell for cells in columns[:200] for cell in cells[:50]])
+    if not any(votes.values()) and options.habit[:1] == (separator,):
+        return options.habit[1], True
     return ("," if votes[","] > votes["."] else "."), any(votes.values())
 
 

@@ -15,7 +15,7 @@ _DRESSED = re.compile(
     rf"(?P<digits>[\d.,](?:[\d.,'’\s]*[\d.,])?)(?P<power>[eE][-+]?\d+)?"
     rf"\s*(?P<after>%|{_CURRENCY})?(?P<end>[-)])?"
 )
-_DASHES = str.maketrans("−–‐‑", "----")
+_PLAIN_SIGNS = str.maketrans("−–‐‑－＋．，％", "----" + "-+.,%")
 _INFINITE = re.compile(r"[-+]?(inf|infinity|∞|1\.#inf)", re.IGNORECASE)
 _PLAIN = {mark: re.compile(rf"[-+]?\d+(\{mark}\d*)?") for mark in ".,"}
 
@@ -29,7 +29,7 @@ def _digits_pattern(decimal: str) -> re.Pattern[str]:
 
 def _undressed(text: str) -> re.Match[str] | None:
     # Spreadsheets guard digits as ="007" or '007.
-    return _DRESSED.fullmatch(text.translate(_DASHES).removeprefix("=").strip("\"' "))
+    return _DRESSED.fullmatch(text.translate(_PLAIN_SIGNS).removeprefix("=").strip("\"' "))
 
 
 def parse_number(text: str, decimal: str = ".") -> float:
@@ -37,13 +37,11 @@ def parse_number(text: str, decimal: str = ".") -> float:
     if _PLAIN[decimal].fullmatch(text):
         return float(text.replace(",", "."))
     if not (found := _undressed(text)):
-        signed = text.translate(_DASHES)
+        signed = text.translate(_PLAIN_SIGNS)
         return (-math.inf if signed[0] == "-" else math.inf) if _INFINITE.fullmatch(signed) else math.nan
     digits = _digits_pattern(decimal).fullmatch(found["digits"])
     signs = "".join(found[part] or "" for part in ("bracket", "sign", "inner", "end"))
     if not digits or not (digits["whole"] or digits["fraction"]) or signs not in ("", "+", "-", "()"):
-        return math.nan
-    if found["end"] == "-" and not digits["fraction"]:  # 5- is a grade or an open range; 5.00- is a debit
         return math.nan
     whole = re.sub(r"\D", "", digits["whole"])
     size = float(f"0{whole}.{digits['fraction'] or 0}{found['power'] or ''}")
@@ -58,7 +56,7 @@ def is_number(text: str) -> bool:
     return not (math.isnan(parse_number(text, ".")) and math.isnan(parse_number(text, ",")))
 
 
-def unit_of(text: str) -> str:
+def sign_of(text: str) -> str:
     """The percent or currency sign that a number carries, if any."""
     found = _undressed(text)
     return (found["before"] or found["after"] or "") if found else ""

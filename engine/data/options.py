@@ -1,8 +1,11 @@
 """How a file is to be read."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from engine.stored import Stored
+
+Source = Path | str  # a file, or pasted text
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "vertical bars", " ": "spaces"}
 DECIMALS = {".": "point", ",": "comma"}

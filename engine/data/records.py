@@ -25,7 +25,7 @@ class Record(NamedTuple):
 
     @property
     def is_comment(self) -> bool:
-        return bool(self.cells) and self.cells[0].startswith(("#", "%", "@", "//"))
+        return bool(self.cells) and self.cells[0].startswith(("#", "%", "@", "//", "```"))
 
 
 def records(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[Record]:

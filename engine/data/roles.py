@@ -25,7 +25,7 @@ def default_role(column: Column, values: Floats, unnamed_first: bool, width: int
     if np.isnan(values[0]) and np.isnan(values).all():
         return Role.IGNORED, "there are no values"
     words = _words(column.name)
-    if column.kind == Kind.DATE:
+    if column.kind == Kind.DATE or (column.kind == Kind.NUMBER and _numbers_are_dates(words, values)):
         return Role.IGNORED, "dates and times seldom carry over to new cases"
     if column.kind == Kind.NUMBER:
         reason = _numbers_identify(words, values, unnamed_first, width)
@@ -52,6 +52,14 @@ def _words(name: str) -> list[str]:
 
 def _named_id(words: list[str]) -> bool:
     return words[-1] in _ID_WORDS or words[0] == "id" or bool(_JOINED_ID.fullmatch(words[-1]))
+
+
+def _numbers_are_dates(words: list[str], values: Floats) -> bool:
+    """A spreadsheet's day numbers, 20240131 or seconds since 1970, under a name that says so."""
+    if not {"date", "datum", "fecha", "dob", "datetime", "timestamp"}.intersection(words):
+        return False
+    low, high = np.nanmin(values), np.nanmax(values)
+    return any(first <= low and high <= last for first, last in ((5e3, 6e4), (19e6, 21e6), (1e8, 3e12)))
 
 
 def _numbers_identify(words: list[str], values: Floats, unnamed_first: bool, width: int) -> str:

@@ -29,6 +29,7 @@ class ColumnFacts(Stored):
     role: Role = Role.PREDICTOR
     reason: str = ""  # why it is no predictor, to follow "because"
     decimal: str = "."
+    unit: str = ""  # what follows each number, such as " kg"
     day_first: bool = False
     # The text that stood in a number column, kept in case the column is made a category after all.
     stray_rows: Ints = field(default_factory=lambda: np.zeros(0, np.int64))

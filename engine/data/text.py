@@ -15,8 +15,9 @@ from engine.data.options import ENCODINGS
 from engine.errors import UserError
 from engine.progress import Progress
 
-BLOCK_BYTES = 2_000_000
-_CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x19]")
+BLOCK_BYTES = 4_000_000
+_USUAL_LINE = 10_000
+_CONTROLS = re.compile(rb"[\x01-\x08\x0e-\x19]")
 _OTHER_FORMATS = {
     rb"%PDF-": "a PDF document",
     rb"\$FL[23]@": "an SPSS data file",
@@ -38,8 +39,16 @@ def count_byte(block: bytes, character: str) -> int:
 class Text:
     """A file that may be gzipped, and that can be gone through more than once."""
 
-    def __init__(self, name: str, file: IO[bytes], encoding: str | None) -> None:
+    def __init__(
+        self,
+        name: str,
+        file: IO[bytes],
+        encoding: str | None,
+        sheet: str | None = None,
+        sheets: tuple[str, ...] = (),
+    ) -> None:
         self.name = name
+        self.sheet, self.sheets = sheet, sheets  # if it was made from a workbook
         self.encoding = encoding  # None for as long as all is plain ASCII
         self.block_bytes = BLOCK_BYTES
         self._file = file
@@ -66,8 +75,10 @@ class Text:
         rest = b""
         for number, (chunk, following) in enumerate(pairwise(chain(self._decoded(), [None]))):
             assert chunk is not None
-            if b"\0" in chunk:
-                raise self._binary()
+            if b"\0" in chunk:  # fixed-width exports pad with a few
+                if count_byte(chunk, "\0") > len(chunk) / 3 or len(_CONTROLS.findall(chunk[:10_000])) > 3:
+                    raise self._binary()
+                chunk = chunk.replace(b"\0", b"")
             block = rest + (chunk if number else chunk.removeprefix(codecs.BOM_UTF8))
             if following is None:
                 yield _even_line_ends(block.removesuffix(b"\x1a"))
@@ -95,7 +106,12 @@ class Text:
         self._file.seek(0)
         stream = gzip.GzipFile(fileobj=self._file, mode="rb") if self.packed else self._file
         while chunk := stream.read(self.block_bytes):
-            while chunk[-1] > 127 and len(chunk) < self.block_bytes + 200 and (more := stream.read(2)):
+            chunk += stream.readline(_USUAL_LINE)
+            while (
+                chunk[-1] > 127
+                and len(chunk) < self.block_bytes + 2 * _USUAL_LINE
+                and (more := stream.read(2))
+            ):
                 chunk += more  # so that no letter is cut in two where the encoding is judged
             yield chunk
 
@@ -103,7 +119,7 @@ class Text:
         decoder = None
         try:
             for chunk in self._raw():
-                if self.encoding is None and chunk.isascii() and b"\0" not in chunk:
+                if self.encoding is None and chunk.isascii() and not _is_wide(chunk):
                     yield chunk
                     continue
                 self.encoding = self.encoding or self._encoding_of(chunk)
@@ -116,7 +132,8 @@ class Text:
             raise UserError(f"{self.name} is not all {title} text. Choose its encoding on import.") from error
 
     def _encoding_of(self, chunk: bytes) -> str:
-        wide = b"\0" in chunk
+        wide = _is_wide(chunk)
+        chunk = chunk[:100_000] if wide else chunk
         known = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"] if wide else ["utf_8", "cp1252"]
         matches = from_bytes(
             chunk, cp_isolation=known, threshold=0.5 if wide else 100, preemptive_behaviour=False
@@ -135,6 +152,12 @@ class Text:
         return UserError(
             f"{self.name} is a binary file, not a table. Save the table as CSV or xlsx, and open that."
         )
+
+
+def _is_wide(chunk: bytes) -> bool:
+    """In UTF-16, separators and digits come with a zero byte each."""
+    marked = chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return marked or chunk[:2000].count(0) > len(chunk[:2000]) / 4
 
 
 def _even_line_ends(block: bytes) -> bytes:

@@ -5,7 +5,6 @@ import io
 import re
 import zipfile
 from datetime import datetime
-from pathlib import Path
 from typing import IO, Any
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
@@ -28,10 +27,8 @@ def is_workbook(file: IO[bytes]) -> bool:
     return file.read(4) in _SIGNATURES
 
 
-def sheet_names(path: Path) -> tuple[str, ...]:
-    """None for a file that is no workbook."""
-    with path.open("rb") as file:
-        return tuple(_sheets(_open(path.name, file, Progress()))) if is_workbook(file) else ()
+def sheet_names(name: str, file: IO[bytes]) -> tuple[str, ...]:
+    return tuple(_sheets(_open(name, file, Progress())))
 
 
 def sheet_text(
