@@ -20,6 +20,7 @@ from engine.progress import Progress
 from engine.run import GivenScore, Partition, Predictions, Spec
 
 CALIBRATION_FOLDS = 5
+_ROWS_TRIED = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,7 +169,9 @@ def _ignores_predictors(fitted: Fitted, scores: Floats) -> bool:
     """Whether a classifier gives every row the same scores, as the baseline and a lone root do."""
     if scores.ndim == 1 or not (scores == scores[0]).all():
         return False
-    return bool((fitted.model.predict(fitted.data.x) == scores[0]).all())
+    # A fold of one row, or of like rows, proves nothing, so try rows from all over the training data.
+    others = fitted.data.x[:: len(fitted.data) // _ROWS_TRIED + 1].copy()
+    return bool((fitted.model.predict(others) == scores[0]).all())
 
 
 def _pooled(parts: list[Floats], folds: Ints, constant: Bools) -> Floats:

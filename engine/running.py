@@ -20,7 +20,7 @@ _BALANCED_BY = {"over": "Oversampling", "under": "Undersampling", "smote": "SMOT
 
 def run_spec(data: Dataset, spec: Spec, validation: Validation, progress: Progress) -> Run:
     """Fit and validate. While the folds are fitted, the final model is on offer as a preview."""
-    asked, spec = spec, _applicable(data, spec)
+    asked, spec = spec, applicable(data, spec)
     held = _held_out(data, validation)
     folds = assign_folds(data, validation.folds, validation.seed) if validation.method == Method.CV else None
     final_share = 1.0 if folds is None else 1 / (int(folds.max()) + 2)
@@ -49,11 +49,11 @@ def cross_validate(data: Dataset, spec: Spec, validation: Validation, progress: 
     if len(data) < 2:
         raise UserError("Cross-validation needs at least two rows.")
     folds = assign_folds(data, validation.folds, validation.seed)
-    scored = score_folds(data, _applicable(data, spec), folds, validation.seed, progress)
+    scored = score_folds(data, applicable(data, spec), folds, validation.seed, progress)
     return scored.as_predictions(Partition.OUT_OF_FOLD, data, np.arange(len(data)), folds)
 
 
-def _applicable(data: Dataset, spec: Spec) -> Spec:
+def applicable(data: Dataset, spec: Spec) -> Spec:
     """The spec, checked, and without the options that only classes have if there are none."""
     method = learner(spec.learner)
     if data.schema.task not in method.tasks:

@@ -14,6 +14,9 @@ from engine.evaluation.sketch import CurvePicture, Line
 from engine.evaluation.summary import headline, summarise
 from engine.progress import Progress
 from engine.run import Partition, Predictions, Run
+from engine.wording import listed
+
+_NOTICEABLE_POOLING = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +94,18 @@ def standings(entrants: list[Entrant], positive: int, progress: Progress) -> lis
         progress(done / len(entrants), f"Measuring {entrant.name}")
         found.append(standing(entrant, positive))
     return [*found, baseline_standing(max(entrants, key=lambda e: len(e.predictions.rows)), positive)]
+
+
+def pooling_note(found: list[Standing]) -> str:
+    """Names the models whose AUC suffers from pooling the folds, as those with few distinct scores do."""
+    gaps = [
+        f"{each.name} ({each.metrics['auc']:.3f} against {each.over_folds[0]:.3f})"
+        for each in found
+        if each.predictions.partition == Partition.OUT_OF_FOLD
+        and each.over_folds
+        and each.over_folds[0] - (each.metrics.get("auc") or np.inf) > _NOTICEABLE_POOLING
+    ]
+    return f"Pooling the folds gives a lower AUC than their mean for {listed(gaps)}." if gaps else ""
 
 
 def unevenness(entrants: list[Entrant]) -> str:

@@ -53,7 +53,7 @@ class Metric:
     key: str
     title: str
     meaning: str
-    template: str  # the formula, with {tp}, {fp}, {fn} and {tn}
+    template: str  # the formula, with {tp}, {fp}, {fn}, {tn} and their sum {n}
     ratio: Callable[[Counts], tuple[Any, Any]]
     undefined_when: str
 
@@ -63,14 +63,17 @@ class Metric:
 
     @property
     def cells(self) -> frozenset[str]:
-        return frozenset(cell for cell in Counts._fields if f"{{{cell}}}" in self.template)
+        return frozenset(
+            cell for cell in Counts._fields if f"{{{cell}}}" in self.template or "{n}" in self.template
+        )
 
     @property
     def formula(self) -> str:
-        return self.template.format(**{cell: cell.upper() for cell in Counts._fields})
+        return self.template.format(n="N", **{cell: cell.upper() for cell in Counts._fields})
 
     def filled_in(self, counts: Counts) -> str:
-        return self.template.format(**{cell: f"{count:,.0f}" for cell, count in counts._asdict().items()})
+        numbers = counts._asdict() | {"n": counts.total}
+        return self.template.format(**{name: f"{count:,.0f}" for name, count in numbers.items()})
 
     def of(self, counts: Counts) -> float | None:
         above, below = self.ratio(Counts(*map(float, counts)))
@@ -124,7 +127,7 @@ METRICS = {
             "accuracy",
             "Accuracy",
             "The share of all rows that are predicted rightly.",
-            "({tp} + {tn}) / ({tp} + {tn} + {fp} + {fn})",
+            "({tp} + {tn}) / {n}",
             lambda c: (c.tp + c.tn, c.total),
             _NO_ROWS,
         ),
@@ -132,7 +135,7 @@ METRICS = {
             "error_rate",
             "Error rate",
             "The share of all rows that are predicted wrongly.",
-            "({fp} + {fn}) / ({tp} + {tn} + {fp} + {fn})",
+            "({fp} + {fn}) / {n}",
             lambda c: (c.fp + c.fn, c.total),
             _NO_ROWS,
         ),

@@ -50,7 +50,9 @@ class Reliability:
     share_positive: float
 
     @classmethod
-    def of(cls, predictions: Predictions, positive: int, count: int, equal_width: bool) -> "Reliability":
+    def of(
+        cls, predictions: Predictions, positive: int, count: int, equal_width: bool | None
+    ) -> "Reliability":
         curve = curve_of(predictions, positive)
         scores, is_positive = predictions.scores[:, positive], predictions.truth == positive
         rest = np.delete(predictions.scores, positive, axis=1).sum(axis=1)
@@ -59,9 +61,11 @@ class Reliability:
         return cls(bins, brier_split(curve), loss, curve.auc, float(scores.mean()), float(is_positive.mean()))
 
 
-def calibration_bins(curve: ThresholdCurve, count: int = 10, equal_width: bool = False) -> Bins:
+def calibration_bins(curve: ThresholdCurve, count: int = 10, equal_width: bool | None = None) -> Bins:
     """At most `count` bins, of about equal rows or of equal width, with exact 95% intervals."""
     rows = curve.positives_at + curve.negatives_at
+    if equal_width is None:  # with equal rows, all the high scores of a rare class would share one bin
+        equal_width = min(curve.prevalence, 1 - curve.prevalence) < 1 / count
     if equal_width:
         starts = curve.scores.searchsorted(np.arange(1, count) / count, side="right")
     elif len(rows) <= count:

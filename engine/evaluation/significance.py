@@ -96,7 +96,7 @@ def _verdict(p: float, first_wins: bool, names: tuple[str, str], claim: str) -> 
 
 
 def _areas(a: Predictions, b: Predictions, positive: int, names: tuple[str, str]) -> Finding:
-    title = "Areas under the curves (DeLong)"
+    title = "Does one rank the rows better? DeLong’s test of the AUCs"
     z = paired_z(a.scores[:, positive], b.scores[:, positive], a.truth == positive)
     if z is None:
         return Finding(title, "", None, "The test needs at least two positive and two negative rows.")
@@ -109,7 +109,7 @@ def _areas(a: Predictions, b: Predictions, positive: int, names: tuple[str, str]
 
 
 def _curves(a: Predictions, b: Predictions, positive: int, seed: int, progress: Progress) -> Finding:
-    title = "Whole ROC curves (Venkatraman)"
+    title = "Do the ROC curves differ anywhere? Venkatraman’s test"
     if not curve_of(a, positive).has_both_classes:
         return Finding(title, "", None, "The test needs a positive and a negative row.")
     gap = venkatraman(a.scores[:, positive], b.scores[:, positive], a.truth == positive, seed, progress)
@@ -120,7 +120,7 @@ def _curves(a: Predictions, b: Predictions, positive: int, seed: int, progress: 
 
 
 def _mistakes(only_first: int, only_second: int, names: tuple[str, str]) -> Finding:
-    title = "Mistakes at the threshold (McNemar)"
+    title = "Does one make fewer mistakes at the threshold? McNemar’s test"
     chi_square, p, exact = mcnemar(only_first, only_second)
     statistic = f"χ² = {chi_square:.3f}"
     if only_first + only_second == 0:
@@ -135,7 +135,7 @@ def _mistakes(only_first: int, only_second: int, names: tuple[str, str]) -> Find
 
 
 def _squared_errors(a: Predictions, b: Predictions, names: tuple[str, str]) -> Finding:
-    title = "Squared errors (paired t test)"
+    title = "Does one have smaller squared errors? Paired t test"
     errors = np.stack([a.scores - a.truth, b.scores - b.truth])
     squared = (errors / (np.abs(errors).max() or 1)) ** 2
     result = paired_t(squared[0] - squared[1])

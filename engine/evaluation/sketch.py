@@ -128,7 +128,7 @@ class CurvePicture:
         """Moved by points of the drawn curve."""
         drawn, now = self.sketch.steps, self.curve.step(threshold)
         start = drawn.searchsorted(now, "right") - 1 if steps > 0 else drawn.searchsorted(now)
-        return self.curve.threshold(int(drawn[min(max(start + steps, 0), len(drawn) - 1)]))
+        return self.curve.threshold(int(drawn[min(max(int(start) + steps, 0), len(drawn) - 1)]))
 
 
 def threshold_text(curve: ThresholdCurve, threshold: float, least_digits: int = 3) -> str:

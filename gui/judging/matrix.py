@@ -177,13 +177,16 @@ class Matrix(QWidget):
         font = theme.font(12)
         font.setPixelSize(max(min(font.pixelSize(), int(body.height() / size * 0.8)), 1))
         painter.setFont(font)
+        turned = (
+            crowded and max(map(painter.fontMetrics().horizontalAdvance, self._names)) > body.width() / size
+        )
         for k, name in enumerate([*self._names, "Total"]):
             box = self._rect(body, k, k).intersected(QRectF(self.rect()))
             if k == size:
                 box.setBottomRight(QPointF(self.width(), self.height()))
             _write(painter, QRectF(line, box.top(), body.left() - line, box.height()), name)
             _write(
-                painter, QRectF(box.left(), line, box.width(), body.top() - line), name, crowded and k < size
+                painter, QRectF(box.left(), line, box.width(), body.top() - line), name, turned and k < size
             )
             _write(
                 painter,

@@ -15,6 +15,7 @@ from gui.widgets.controls import scrolling
 
 Align = Qt.AlignmentFlag
 
+_GUESSING = "no better than guessing"
 _LONG_FORMULAS = ("mcc", "kappa")  # these get two lines
 
 
@@ -40,7 +41,9 @@ class MetricList(QWidget):
     def in_card(self) -> Card:
         card = Card("Metrics", self)
         card.body.removeWidget(self)
-        card.body.addWidget(scrolling(self), 1)
+        area = scrolling(self)
+        area.setMinimumWidth(theme.px(215))
+        card.body.addWidget(area, 1)
         return card
 
     def texts(self) -> list[list[str]]:
@@ -50,7 +53,7 @@ class MetricList(QWidget):
         return [["Metric", "Formula", "With the counts", "Value"], *lines]
 
     def remark(self, metric: Metric) -> str:
-        """What stands in place of the formula when the value needs a warning."""
+        """A warning about the value, if it needs one."""
         assert self._counts
         if metric.of(self._counts) is None:
             return metric.undefined_when.capitalize()
@@ -70,7 +73,7 @@ class MetricList(QWidget):
         return QSize(theme.px(270), sum(self._heights()))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(theme.px(200), sum(self._heights()))
+        return QSize(theme.px(150), sum(self._heights()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._counts is None:
@@ -87,28 +90,25 @@ class MetricList(QWidget):
             self._paint_metric(painter, metric, self._counts, box.adjusted(6, spare + 2, -6, -spare))
 
     def _paint_metric(self, painter: QPainter, metric: Metric, counts: Counts, box: QRectF) -> None:
-        colours, remark = theme.colours, self.remark(metric)
+        colours, value, remark = theme.colours, metric.of(counts), self.remark(metric)
         painter.setPen(QColor(colours.ink))
         painter.setFont(theme.font())
-        painter.drawText(box, Align.AlignLeft, metric.title)
+        title = painter.drawText(box, Align.AlignLeft, metric.title)
         painter.setPen(QColor(colours.warning if remark else colours.ink))
         painter.setFont(theme.font(14, bold=True))
-        painter.drawText(box, Align.AlignRight, fixed(metric.of(counts)))
-        painter.setPen(QColor(colours.warning if remark else colours.muted))
+        figure = painter.drawText(box, Align.AlignRight, fixed(value))
         painter.setFont(theme.font(11))
-        text = remark or self._formula(metric, counts, painter.fontMetrics(), int(box.width()))
-        painter.drawText(box.adjusted(0, theme.px(17), 0, 0), Qt.TextFlag.TextWordWrap, text)
-
-    def _formula(self, metric: Metric, counts: Counts, font: QFontMetrics, width: int) -> str:
-        filled = metric.filled_in(counts)
-        # Judged on the widest counts possible, so that the letters do not come and go during a drag.
-        widest = metric.filled_in(
-            Counts(counts.positives, counts.negatives, counts.positives, counts.negatives)
+        below = box.adjusted(0, theme.px(17), 0, 0)
+        if remark:
+            between = QRectF(title.topRight(), figure.bottomLeft())
+            if value is None or painter.fontMetrics().horizontalAdvance(_GUESSING) + 8 > between.width():
+                painter.drawText(below, Qt.TextFlag.TextWordWrap, remark if value is None else _GUESSING)
+                return
+            painter.drawText(between, Align.AlignCenter, _GUESSING)
+        painter.setPen(QColor(colours.muted))
+        painter.drawText(
+            below, Qt.TextFlag.TextWordWrap, _formula(metric, counts, painter.fontMetrics(), below)
         )
-        if font.horizontalAdvance(f"{metric.formula} = {widest}") <= width:
-            return f"{metric.formula} = {filled}"
-        lines = 1.8 if metric.key in _LONG_FORMULAS else 1
-        return font.elidedText(filled, Qt.TextElideMode.ElideRight, int(width * lines))
 
     def _point_at(self, index: int | None) -> None:
         if index == self._current:
@@ -121,7 +121,7 @@ class MetricList(QWidget):
                 f"{metric.formula}\n= {metric.filled_in(self._counts)}\n= {fixed(metric.of(self._counts), 6)}"
             )
             self.setAccessibleDescription(f"{metric.title}. {worked}")
-            self.setToolTip(tooltip(f"{metric.meaning}\n\n{worked}"))
+            self.setToolTip(tooltip(f"{metric.meaning}\n\n{worked}\n\n{self.remark(metric)}".strip()))
         else:
             self.setToolTip("")
         self.update()
@@ -145,3 +145,14 @@ class MetricList(QWidget):
             self._point_at(((self._current or 0) + step) % len(self.metrics))
         else:
             event.ignore()
+
+
+def _formula(metric: Metric, counts: Counts, font: QFontMetrics, box: QRectF) -> str:
+    """With its letters too if there is room; cut short only if the counts are huge."""
+    filled = metric.filled_in(counts)
+    # Judged on the widest counts possible, so that the letters do not come and go during a drag.
+    widest = metric.filled_in(Counts(counts.positives, counts.negatives, counts.positives, counts.negatives))
+    if font.horizontalAdvance(f"{metric.formula} = {widest}") <= box.width():
+        return f"{metric.formula} = {filled}"
+    lines = 1.8 if box.height() >= 2 * font.height() else 1
+    return font.elidedText(filled, Qt.TextElideMode.ElideRight, int(box.width() * lines))

@@ -31,7 +31,7 @@ class RowsDrawer(Card):
         super().__init__("Rows", table, close)
         self.table, self.close_button, self._workspace = table, close, workspace
         self._marks: Marks | None = None
-        self._shown: Predictions | None = None
+        self._shown: tuple[Predictions, int] | None = None
         self.hide()
 
     def show_rows(self, title: str, run: Run, predictions: Predictions, among: Ints) -> None:
@@ -52,11 +52,13 @@ class RowsDrawer(Card):
         self.set_title(f"{title}: {counted(len(rows), 'row')}")
         self.setFixedHeight(theme.px(170))
         self.show()
-        self._shown, self._marks = predictions, Marks(run.data.row_ids[rows], title)
+        self._shown = predictions, self._workspace.positive
+        self._marks = Marks(run.data.row_ids[rows], title)
         self._workspace.mark(self._marks)
 
     def close_if_stale(self, predictions: Predictions) -> None:
-        if self._marks and (predictions is not self._shown or self._workspace.marks is not self._marks):
+        is_current = self._shown == (predictions, self._workspace.positive)
+        if self._marks and not (is_current and self._workspace.marks is self._marks):
             self._close()
 
     def dismiss(self) -> None:

@@ -14,6 +14,8 @@ from gui.widgets.legend import Key
 from gui.widgets.plot import SOLID, Plot
 
 _MOST_MARKS = 500
+# One tall bar among many, as a forest has at 0, would flatten the rest.
+_FEW_BARS, _SPIKE = 10, 0.25
 
 
 def draw_metric_lines(plot: Plot, x: Floats, counts: Counts, keys: Iterable[str]) -> list[Key]:
@@ -48,18 +50,20 @@ class ScoresPlot(_AxisPlot):
     """Negative rows above the axis and positive below: the four parts then lie as in the matrix."""
 
     def __init__(self) -> None:
-        super().__init__("Score", "Share of class")
+        super().__init__("Score", "Share")
         self.getAxis("left").setTicks([[]])
 
     def draw(self, picture: CurvePicture, sides: Sides, marked: tuple[Floats, Floats]) -> None:
         """`marked` has the scores of marked negative rows, then of positive ones."""
         bars, curve, (low, high) = picture.bars, picture.curve, picture.span
-        shares = bars.negatives / curve.negatives, -bars.positives / curve.positives
-        reach = 1.3 * float(np.abs(shares).max())
+        shares = np.array([bars.negatives / curve.negatives, bars.positives / curve.positives])
+        has_spike = len(bars.centres) > _FEW_BARS and shares.max() > _SPIKE
+        heights = np.sqrt(shares) if has_spike else shares
+        reach = 1.3 * float(heights.max())
         self.clear()
         self.set_range(picture.span, (-reach, reach))
-        for share, colour, scores, sign in zip(shares, sides.colours, marked, (1, -1), strict=True):
-            self.bars(faded(colour, 0.9), x=bars.centres, width=bars.width * 0.88, height=share)
+        for height, colour, scores, sign in zip(heights, sides.colours, marked, (1, -1), strict=True):
+            self.bars(faded(colour, 0.9), x=bars.centres, width=bars.width * 0.88, height=sign * height)
             some = scores[:: len(scores) // _MOST_MARKS + 1]
             self.error_bars(
                 some, np.zeros(len(some)), np.full(len(some), sign * reach / 7), theme.colours.ink
@@ -68,7 +72,7 @@ class ScoresPlot(_AxisPlot):
         for text, right, bottom in (("TN", 0, 0), ("FP", 1, 0), ("FN", 0, 1), ("TP", 1, 1)):
             self.text(high if right else low, -reach if bottom else reach, text, anchor=(right, bottom))
         self._add_marker(picture, 0)
-        self.set_labels(sides.score_label, "Share of class")
+        self.set_labels(sides.score_label, "√ share" if has_spike else "Share")
         self.set_legend(
             [Key(f"Truly {name}", colour) for name, colour in zip(sides.names, sides.colours, strict=True)]
         )

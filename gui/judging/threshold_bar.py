@@ -15,7 +15,7 @@ from gui.widgets.number_field import NumberField
 from gui.worker import Job
 from gui.workspace import Workspace
 
-_NOTCHES = 1000
+NOTCHES = 1000
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,15 @@ _GOALS = {
 }
 
 
+def slider(name: str) -> QSlider:
+    made = QSlider(Qt.Orientation.Horizontal)
+    made.setRange(0, NOTCHES)
+    made.setSingleStep(NOTCHES // 100)
+    made.setPageStep(NOTCHES // 10)
+    made.setAccessibleName(name)
+    return made
+
+
 class _ThresholdField(NumberField):
     def __init__(self, on_step: Callable[[int], None]) -> None:
         super().__init__(
@@ -69,9 +78,9 @@ class ThresholdBar(QWidget):
         self.field.rejected.connect(
             lambda: workspace.failed.emit("The threshold must be a number, such as 0.5.")
         )
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=_NOTCHES, singleStep=10, pageStep=100)
-        self.slider.setAccessibleName("Threshold")
+        self.slider = slider("Threshold")
         self.slider.actionTriggered.connect(self._slid)
+        self.slider.sliderReleased.connect(self._drop_goal)
         self.slider.sliderReleased.connect(workspace.threshold_settled)
         self.goal = Picker(
             "Jump to a threshold", {key: goal.title for key, goal in _GOALS.items()}, self._jump
@@ -104,7 +113,7 @@ class ThresholdBar(QWidget):
         self.field.lineEdit().setCursorPosition(0)
         if not self.slider.isSliderDown():
             low, high = self._picture.span
-            self.slider.setValue(round((min(max(threshold, low), high) - low) / (high - low) * _NOTCHES))
+            self.slider.setValue(round((min(max(threshold, low), high) - low) / (high - low) * NOTCHES))
 
     def nudge(self, steps: int) -> None:
         if self._picture:
@@ -113,7 +122,7 @@ class ThresholdBar(QWidget):
     def _slid(self) -> None:
         if self._picture:
             low, high = self._picture.span
-            value = self._picture.rounded(low + (high - low) * self.slider.sliderPosition() / _NOTCHES)
+            value = self._picture.rounded(low + (high - low) * self.slider.sliderPosition() / NOTCHES)
             self._workspace.set_threshold(value, settled=not self.slider.isSliderDown())
 
     def _goal_field(self, parameter: Number) -> NumberField:
@@ -133,15 +142,20 @@ class ThresholdBar(QWidget):
             self._job.cancel()
         self._job = self._jumped_to = None
         # Hiding the fields would stretch the slider under the pointer.
-        if not (self.slider.isSliderDown() and _GOALS[self.goal.value].parameters):
+        if not self.slider.isSliderDown():
             self._show_goal(_BY_HAND)
 
     def _jump(self, key: str) -> None:
         goal = _GOALS[key]
-        self._drop_goal() if goal.find is None else self._show_goal(key)
+        if goal.find:
+            self._show_goal(key)
+        else:
+            self._drop_goal()
         if key == "default":
             self._workspace.set_threshold(None)
         elif goal.find and self._picture:
+            if self._job:
+                self._job.cancel()
             values = [self.fields[parameter.name].value for parameter in goal.parameters]
             find = partial(goal.find, self._picture.curve, *values)
             self._job = self._workspace.view_worker.submit(Job(goal.title, lambda _: find(), self._arrive))

@@ -18,6 +18,7 @@ from gui.widgets.plot import DASHED, SOLID, Plot
 from gui.widgets.table import Cell, TableView
 from gui.workspace import Workspace
 
+_SPACINGS = {None: "Automatic", False: "Equal rows", True: "Equal width"}
 _NOTICEABLE_AUC = 0.01
 _FIGURES = (
     (
@@ -37,7 +38,7 @@ _FIGURES = (
 
 
 def _measure(
-    predictions: Predictions, positive: int, count: int, equal_width: bool
+    predictions: Predictions, positive: int, count: int, equal_width: bool | None
 ) -> dict[str, Reliability]:
     before = predictions.before_calibration
     stages = {"Before": before, "After": predictions} if before else {"Value": predictions}
@@ -53,7 +54,7 @@ class CalibrationView(View):
         self.method = Segments(CALIBRATE.label, CALIBRATE.options, self._calibrate)
         self.count = Picker("Bins", {n: f"{n} bins" for n in (5, 10, 15, 20)}, lambda _: self.redraw())
         self.count.set_value(10)
-        self.spacing = Picker("Bins by", {False: "Equal rows", True: "Equal width"}, lambda _: self.redraw())
+        self.spacing = Picker("Bins by", _SPACINGS, lambda _: self.redraw())
         self.plot = Plot()
         self.figures, self.bins = TableView(), TableView()
         controls = row(Label("Calibrate this model", "heading"), self.method, None, margins=(4, 0, 0, 0))

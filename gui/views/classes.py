@@ -7,7 +7,6 @@ import numpy as np
 from engine.arrays import Floats
 from engine.evaluation.curve import curve_of
 from engine.evaluation.decision import predicted_classes
-from engine.evaluation.metrics import METRICS
 from engine.evaluation.multiclass import ClassTable, overall
 from engine.evaluation.sketch import Line, Sketch
 from engine.evaluation.summary import baseline_note, headline, row_notes
@@ -130,7 +129,7 @@ class ClassesView(View):
             )
         values = overall(matrix)
         figures = ", ".join(
-            f"{METRICS[key].title} {fixed(values[key])}"
+            f"{key.replace('_', ' ').replace('mcc', 'MCC')} {fixed(values[key])}"
             for key in ("accuracy", "balanced_accuracy", "kappa", "mcc")
         )
         auc = f"{'Hand-Till ' * (len(classes) > 2)}AUC {fixed(measured.auc)}"
@@ -138,7 +137,7 @@ class ClassesView(View):
             *row_notes(self.predictions),
             baseline_note(int(matrix.trace()), measured.table.sizes, classes),
         ]
-        self.say(f"On {rows}, each gets {rule}. {figures}, {auc}.", " ".join(notes).strip())
+        self.say(f"On {rows}, each gets {rule}: {figures}, {auc}.", " ".join(notes).strip())
 
     def _pick(self, line: int) -> None:
         self._picked = line - len(_AVERAGES)

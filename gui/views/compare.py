@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.evaluation.comparison import Standing, standings, unevenness
+from engine.evaluation.comparison import Standing, pooling_note, standings, unevenness
 from engine.evaluation.text import interval_text, metric_text
 from engine.run import Partition
 from engine.wording import listed, number
@@ -68,12 +68,12 @@ class CompareView(View):
         models = [Styled.of(standing, model_id) for standing, model_id in zip(found, self._ids, strict=False)]
         self._fill_table(found, models)
         self._draw(models)
-        notes = [unevenness(entrants)]
+        notes = [unevenness(entrants), pooling_note(found)]
         if any(each.predictions.partition == Partition.TRAINING for each in entrants):
             notes.append("Training rows flatter whichever model overfits most.")
         if waiting := [entry.name for entry in workspace.models if entry.id not in self._ids]:
             notes.append(f"Not tested yet: {listed(waiting)}.")
-        self.say(self._sentence(found), " ".join(notes).strip())
+        self.say(self._sentence(found), " ".join(filter(None, notes)))
 
     def threshold_settled(self) -> None:
         self.redraw()

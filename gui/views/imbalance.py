@@ -43,7 +43,8 @@ class ImbalanceView(View):
             Card("Calibration", self.calibration),
             stretch=(1, 1),
         )
-        self.setLayout(column(Card("Remedies", self.table, self.use), plots, stretch=plots))
+        self._card = Card("Remedies", self.table, self.use)
+        self.setLayout(column(self._card, plots, stretch=plots))
 
     @classmethod
     def suits(cls, run: Run) -> bool:
@@ -77,6 +78,8 @@ class ImbalanceView(View):
         self.redraw()
 
     def refresh(self) -> None:
+        assert self.workspace.entry
+        self._card.set_title(f"Remedies for {self.workspace.entry.name}")
         work = partial(compare_remedies, self.run, self.workspace.positive)
         self._found = found = self.compute("Comparing remedies", self._question, work)
         self.use.setEnabled(found is not None and self._line is not None)
@@ -88,8 +91,8 @@ class ImbalanceView(View):
         models += [Styled.of(standing, k + 1) for k, standing in enumerate(found[2:])]
         self._fill_table(found, models)
         # The first two share one curve; drawn last, it stays on top.
-        shared.overlay_roc(self.roc, [*models[2:], *models[:2]])
-        shared.overlay_calibration(self.calibration, [*models[2:], replace(models[1], standing=found[0])])
+        shared.overlay_roc(self.roc, [*models[2:], models[1], models[0]])
+        shared.overlay_calibration(self.calibration, [*models[2:], models[0]])
         rows = found[0].predictions.partition.describe(len(found[0].predictions.rows))
         self.say(f"On {rows}, for “{self.run.data.schema.classes[self.workspace.positive]}”. {lesson(found)}")
 

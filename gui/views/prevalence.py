@@ -1,8 +1,6 @@
 """The same classifier where the positive class is commoner or rarer."""
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider
 
 from engine.evaluation.metrics import METRICS, Counts
 from engine.evaluation.sketch import CurvePicture
@@ -13,6 +11,7 @@ from gui.judging.cut_view import CutView
 from gui.judging.matrix_card import MatrixCard
 from gui.judging.metric_list import MetricList
 from gui.judging.score_plots import draw_metric_lines
+from gui.judging.threshold_bar import NOTCHES, slider
 from gui.theme import theme
 from gui.widgets.card import Card
 from gui.widgets.controls import Label, button, column, row
@@ -22,7 +21,6 @@ from gui.widgets.plot import DOTTED, SOLID, Plot
 from gui.workspace import Workspace
 
 _ROWS = 100_000
-_NOTCHES = 1000
 _MOVING = ("ppv", "npv", "accuracy")
 _PERCENT = Number(name="prevalence", label="Prevalence", help="", default=50, low=0.01, high=99.99)
 # Closer together near 0 and 1, where PPV and NPV change fastest.
@@ -36,11 +34,8 @@ class PrevalenceView(CutView):
         self.field = NumberField(_PERCENT)
         self.field.edited.connect(lambda value: self._choose(value / 100))
         self.field.rejected.connect(workspace.failed)
-        self.slider = QSlider(
-            Qt.Orientation.Horizontal, minimum=1, maximum=_NOTCHES - 1, singleStep=10, pageStep=100
-        )
-        self.slider.setAccessibleName("Prevalence")
-        self.slider.actionTriggered.connect(lambda: self._choose(self.slider.sliderPosition() / _NOTCHES))
+        self.slider = slider("Prevalence")
+        self.slider.actionTriggered.connect(lambda: self._choose(self.slider.sliderPosition() / NOTCHES))
         self.reset = button("As in the data", lambda: self._choose(None))
         self.roc = RocPlot()
         self.steer_with(self.roc)
@@ -88,7 +83,7 @@ class PrevalenceView(CutView):
         self._knob.setX(share)
         self.field.set_value(float(f"{100 * share:.4g}"))
         if not self.slider.isSliderDown():
-            self.slider.setValue(round(share * _NOTCHES))
+            self.slider.setValue(round(share * NOTCHES))
         self.reset.setEnabled(self._chosen is not None)
         expected = counts.at_prevalence(share, _ROWS)
         self.matrix_card.set_counts(expected, self.sides)

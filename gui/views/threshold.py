@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.evaluation.decision import in_cell
 from engine.evaluation.intervals import joint_rectangle
 from engine.evaluation.metrics import Counts
 from engine.evaluation.sketch import LEVELS, CurvePicture
 from engine.evaluation.text import interval_text
+from engine.run import Predictions, Run
 from engine.wording import counted
 from gui.judging.curve_plots import RocPlot
 from gui.judging.cut_view import CutView
@@ -17,7 +19,7 @@ from gui.judging.rows_drawer import RowsDrawer, marked_among
 from gui.judging.score_plots import ScoresPlot
 from gui.widgets.card import Card
 from gui.widgets.controls import Label, Picker, column, row
-from gui.workspace import Workspace
+from gui.workspace import Marks, Workspace
 
 _CELL_TITLES = {
     "tn": "True negatives",
@@ -25,6 +27,13 @@ _CELL_TITLES = {
     "fn": "False negatives",
     "tp": "True positives",
 }
+
+
+def _marked_scores(run: Run, predictions: Predictions, positive: int, marks: Marks) -> tuple[Floats, Floats]:
+    marked, is_positive = marked_among(run, predictions, marks), predictions.truth == positive
+    return predictions.scores[marked & ~is_positive, positive], predictions.scores[
+        marked & is_positive, positive
+    ]
 
 
 class ThresholdView(CutView):
@@ -55,21 +64,19 @@ class ThresholdView(CutView):
 
     def draw(self, picture: CurvePicture) -> None:
         self.roc.draw(picture, self.colour, self.level.value)
-        self._draw_scores(picture)
-
-    def _draw_scores(self, picture: CurvePicture) -> None:
-        predictions, positive = self.predictions, self.workspace.positive
-        self.drawer.close_if_stale(predictions)
-        marked = np.flatnonzero(marked_among(self.run, predictions, self.workspace.marks))
-        scores, is_positive = predictions.scores[marked, positive], predictions.truth[marked] == positive
-        self.scores.draw(picture, self.sides, (scores[~is_positive], scores[is_positive]))
+        self.drawer.close_if_stale(self.predictions)
+        key = (self.run, self.predictions, self.workspace.positive, self.workspace.marks)
+        marked = (
+            self.compute("Marking rows", key, lambda _: _marked_scores(*key)) if len(key[3].row_ids) else None
+        )
+        self.scores.draw(picture, self.sides, marked or (np.empty(0), np.empty(0)))
 
     def follow(self, counts: Counts) -> str:
         sensitivity, specificity = joint_rectangle(counts, self.level.value)
         assert sensitivity and specificity
         self.roc.show_rectangle(sensitivity, specificity)
         self.intervals.setText(
-            f"The box is a joint {self.level.value:.0%} confidence region:\n"
+            f"Joint {self.level.value:.0%} confidence box:\n"
             f"sensitivity {interval_text(sensitivity)},\nspecificity {interval_text(specificity)}."
         )
         self.matrix_card.set_counts(counts, self.sides)
@@ -82,13 +89,14 @@ class ThresholdView(CutView):
             self._show_rows(self._open_cell)
 
     def marks_changed(self) -> None:
-        if self.picture:
-            self._draw_scores(self.picture)
-            super().threshold_settled()
+        self.redraw()
 
     def _choose_cell(self, truth: int, predicted: int) -> None:
         cell = CELL_AT[truth, predicted]
-        self.drawer.dismiss() if cell == self._open_cell else self._show_rows(cell)
+        if cell == self._open_cell:
+            self.drawer.dismiss()
+        else:
+            self._show_rows(cell)
 
     def _show_rows(self, cell: str) -> None:
         self._open_cell = cell

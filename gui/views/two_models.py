@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from engine.evaluation.comparison import Entrant, Standing, standing
+from engine.evaluation.comparison import Entrant, Standing, pooling_note, standing
 from engine.evaluation.significance import LEVEL, Contest, Finding, contest, p_text
 from engine.progress import Progress
 from engine.run import Spec
@@ -22,7 +22,9 @@ class _Findings(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._found: tuple[Finding, ...] = ()
-        self._slots = [(Label(role="muted"), Label(role="title"), Label(wrap=True)) for _ in range(3)]
+        self._slots = [
+            (Label(role="muted", wrap=True), Label(role="title"), Label(wrap=True)) for _ in range(3)
+        ]
         self.setLayout(
             column(
                 *(column(*slot, spacing=3) for slot in self._slots), None, spacing=22, margins=(6, 8, 6, 0)
@@ -90,7 +92,7 @@ class TwoModelsView(View):
         found, tested = result
         self._draw([Styled.of(each, model_id) for each, model_id in zip(found, ids, strict=True)])
         self.findings.set_findings(tested.findings)
-        self.say(self._sentence(pair), " ".join(tested.caveats))
+        self.say(self._sentence(pair), " ".join([*tested.caveats, pooling_note(found)]).strip())
 
     def threshold_settled(self) -> None:
         self.redraw()
@@ -117,5 +119,5 @@ class TwoModelsView(View):
             )
         return (
             f"On {rows}{about}. p is how often two equally good models would differ this much; "
-            f"below {LEVEL} counts as more than chance."
+            f"below {LEVEL} is taken as real."
         )

@@ -156,7 +156,7 @@ def test_calibration_bins_are_unbiased_near_the_ends(equal_width):
 
 def test_calibration_bins_keep_ties_together():
     scores = np.concatenate([np.zeros(900), np.linspace(0.1, 0.9, 50), np.ones(50)])
-    bins = calibration_bins(ThresholdCurve.of(scores, scores > 0.5))
+    bins = calibration_bins(ThresholdCurve.of(scores, scores > 0.5), equal_width=False)
     assert (list(bins.rows), bins.predicted[0]) == ([900, 100], 0)
     assert bins.high[0] == approx(1 - 0.025 ** (1 / 900))
     assert list(calibration_bins(ThresholdCurve.of(np.ones(3), np.arange(3) > 0)).observed) == [2 / 3]

@@ -13,7 +13,7 @@ from sklearn.neighbors import NearestNeighbors
 from engine.balancing import balanced
 from engine.calibrating import fit_calibrator
 from engine.errors import Cancelled, UserError
-from engine.evaluation.comparison import Entrant, standings
+from engine.evaluation.comparison import Entrant, pooling_note, standings
 from engine.evaluation.decision import default_threshold
 from engine.evaluation.imbalance import compare_remedies, lesson
 from engine.evaluation.losses import brier
@@ -211,3 +211,11 @@ def test_moving_the_threshold_does_what_balancing_does_and_keeps_the_probabiliti
     for metrics in balancings:
         assert metrics["balanced_accuracy"] == approx(moved["balanced_accuracy"], abs=0.04)
     assert "4 of the 4 balancings make their Brier score worse" in lesson(remedies)
+
+
+def test_a_note_tells_when_pooling_the_folds_lowers_the_auc():
+    runs = {key: run(dataset("threshold_example"), Spec(key), Validation()) for key in ("tree", "column")}
+    tree, column, _ = standings(
+        [Entrant(key, one, one.on(), 0.5) for key, one in runs.items()], 1, Progress()
+    )
+    assert "tree (0.7" in pooling_note([tree]) and not pooling_note([column])
