@@ -1,0 +1,127 @@
+"""A tree with the words and figures that describe its nodes, each quick to look up while drawing."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.data.dataset import Dataset
+from engine.data.schema import Schema
+from engine.trees import wording
+from engine.trees.codes import LEFT, RIGHT
+from engine.trees.tree import Split, Tree
+from engine.wording import counted, number, percent
+
+SHADES = 9  # of a regression tree's values
+
+
+@dataclass(frozen=True, eq=False)
+class TreeChart:
+    tree: Tree  # with node statistics
+    schema: Schema
+    values: dict[int, Floats]  # the distinct values of each variable that is split on, ascending
+    value_name: str = "mean"
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """Empty for a tree that predicts numbers, as a gradient booster's do whatever the target."""
+        return () if self.tree.shares is None else self.schema.classes
+
+    @property
+    def size(self) -> Ints:
+        assert self.tree.size is not None
+        return self.tree.size
+
+    @cached_property
+    def value_range(self) -> tuple[float, float]:
+        return float(self.tree.value.min()), float(self.tree.value.max())
+
+    @cached_property
+    def position(self) -> Floats:
+        """Each node's value, from 0 for the tree's lowest to 1 for its highest."""
+        low, high = self.value_range
+        return (self.tree.value - low) / (high - low) if high > low else np.full(len(self.tree), 0.5)
+
+    @cached_property
+    def shade(self) -> Ints:
+        """What colours a node: its class, or one of the SHADES."""
+        return self.tree.label if self.classes else np.rint(self.position * (SHADES - 1)).astype(np.int64)
+
+    def variable(self, node: int) -> str:
+        return self.schema.names[self.tree.variable[node]]
+
+    def condition(self, split: Split, side: int, most_levels: int = 0) -> str:
+        """Such as `< 2.45`, with no more digits than it takes to send the rows the same way."""
+        around = None
+        if (values := self.values.get(split.variable)) is not None:
+            place = int(np.searchsorted(values, split.cut))
+            near = values[max(place - 1, 0) : place + 1]
+            around = np.broadcast_to(near[:, None], (len(near), len(self.schema.predictors)))
+        return wording.condition(split, side, self.schema, around, most_levels)
+
+    def split_text(self, split: Split, side: int = LEFT, most_levels: int = 0) -> str:
+        return f"{self.schema.names[split.variable]} {self.condition(split, side, most_levels)}"
+
+    def answers(self, node: int) -> list[str]:
+        """What leads into a node other than the root: the wordings to choose from, the fullest first."""
+        split, side = self.tree.split(self.tree.parent[node]), self.tree.side(node)
+        texts = [self.condition(split, side, most).removeprefix("= ") for most in (8, 3, 2, 1)]
+        column = self.schema.predictors[split.variable]
+        if column.is_category and (count := len(wording.side_levels(split, side, column))) > 1:
+            texts = [
+                text.replace(" and ", " +").removesuffix(" more") if text.endswith(" more") else text
+                for text in texts
+            ]
+            texts.append(counted(count, "level"))
+        return texts
+
+    def outcome(self, node: int) -> str:
+        return self.classes[self.tree.label[node]] if self.classes else number(self.tree.value[node])
+
+    def share(self, node: int) -> float:
+        """Of the class that the node predicts."""
+        assert self.tree.shares is not None
+        return float(self.tree.shares[node, self.tree.label[node]])
+
+    def verdict(self, node: int) -> str:
+        """Such as `83% died` or `mean 35.8`."""
+        if not self.classes:
+            return f"{self.value_name} {self.outcome(node)}"
+        return f"{share_text(self.share(node))} {self.outcome(node)}"
+
+    def description(self, node: int, is_split: bool) -> str:
+        """A few lines on a node, for a tooltip or a screen reader."""
+        tree = self.tree
+        lines = [f"Node {tree.numbers[node]}: {counted(int(self.size[node]), 'row')}"]
+        if node:
+            lines.append(self.split_text(tree.split(tree.parent[node]), tree.side(node), 60))
+        lines.append(f"Predicts {self.outcome(node)}" if self.classes else self.verdict(node).capitalize())
+        if tree.shares is not None:
+            largest = [k for k in np.argsort(-tree.shares[node], kind="stable")[:5] if tree.shares[node, k]]
+            lines.append(", ".join(f"{self.classes[k]} {percent(tree.shares[node, k])}" for k in largest))
+        if is_split:
+            split = tree.split(node)
+            lines += [
+                f"Left: {self.split_text(split, LEFT, 6)}",
+                f"Right: {self.split_text(split, RIGHT, 6)}",
+            ]
+        return "\n".join(lines)
+
+
+def share_text(share: float) -> str:
+    """In whole per cent, but 100% only for a pure node."""
+    return percent(min(share, 0.99) if share < 1 - 1e-12 else 1, 0)
+
+
+def chart_of(tree: Tree, data: Dataset, value_name: str = "") -> TreeChart:
+    """`data` is what the tree was grown on. This sorts columns: for large data, not on the UI thread."""
+    tables = [table for table in (tree, tree.competitors, tree.surrogates) if table is not None]
+    used = np.unique(np.concatenate([table.variable for table in tables]))
+    values = {int(j): distinct(data.x[:, j]) for j in used if j >= 0}
+    _ = tree.parent, tree.depth, tree.numbers  # cached now, so that drawing need not wait for them
+    return TreeChart(tree, data.schema, values, value_name or ("step" if data.schema.classes else "mean"))
+
+
+def distinct(values: Floats) -> Floats:
+    return np.unique(values[~np.isnan(values)])

@@ -1,0 +1,67 @@
+"""Painting the lines between nodes, each as wide as its share of the rows."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+
+from engine.arrays import Floats, Ints
+from gui.theme import theme
+from gui.widgets.tree_drawing.camera import Detail
+from gui.widgets.tree_drawing.scene import Scene, mixed
+
+_WIDEST = {Detail.FULL: 22, Detail.BRIEF: 13, Detail.OVERVIEW: 11}
+_MOST_CURVES = 130  # wide curves are slow to paint, so the thinnest of a crowd become straight hairlines
+
+
+def paint_branches(painter: QPainter, scene: Scene) -> None:
+    nodes = _in_sight(scene)
+    nodes = nodes[np.argsort(-scene.chart.size[nodes], kind="stable")]
+    _paint_hairlines(painter, scene, nodes[_MOST_CURVES:])
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for node in nodes[:_MOST_CURVES].tolist():
+        thin = _width(scene, node) < 3 * scene.unit
+        strength = 0.16 if scene.is_faint(node) else 0.62 if thin else 0.4
+        _paint_curve(painter, scene, node, mixed(theme.colours.surface, scene.colour(node), strength))
+    for node in scene.path[1:]:
+        _paint_curve(painter, scene, node, scene.colour(node), least=2.5)
+
+
+def _in_sight(scene: Scene) -> Ints:
+    nodes, bounds = scene.layout.nodes[1:], scene.bounds
+    parents = scene.chart.tree.parent[nodes]
+    x, above = scene.x[nodes], scene.x[parents]
+    across = (np.maximum(x, above) > bounds.left() - 20) & (np.minimum(x, above) < bounds.right() + 20)
+    return nodes[across & (scene.y[nodes] > bounds.top()) & (scene.y[parents] < bounds.bottom())]
+
+
+def _width(scene: Scene, node: int) -> float:
+    return float(_WIDEST[scene.detail] * scene.unit * scene.chart.size[node] / max(scene.chart.size[0], 1))
+
+
+def _paint_curve(painter: QPainter, scene: Scene, node: int, colour: QColor, least: float = 1.3) -> None:
+    parent, width = scene.chart.tree.parent[node], _width(scene, node)
+    inset = 0 if scene.detail == Detail.OVERVIEW else scene.detail.height * scene.unit / 2
+    # The two branches leave side by side, together as wide as the one that came in.
+    start = scene.x[parent] + (_width(scene, parent) - width) * (scene.chart.tree.side(node) - 0.5)
+    top, end, bottom = scene.y[parent] + inset, scene.x[node], scene.y[node] - inset
+    level = bottom - (inset and min(12 * scene.unit, (bottom - top) / 2))
+    curve = QPainterPath()
+    curve.moveTo(start, top)
+    curve.cubicTo(start, (top + level) / 2, end, (top + level) / 2, end, level)
+    curve.lineTo(end, bottom)
+    painter.setPen(QPen(colour, max(width, least * scene.unit), c=Qt.PenCapStyle.FlatCap))
+    painter.drawPath(curve)
+
+
+def _paint_hairlines(painter: QPainter, scene: Scene, nodes: Ints) -> None:
+    parents = scene.chart.tree.parent[nodes]
+    # Lines that would fall on the same pixels are drawn once.
+    place = (np.rint(scene.x[nodes]) * 8191 + np.rint(scene.x[parents])) * 8191 + scene.layout.depth[nodes]
+    nodes = nodes[np.unique(place, return_index=True)[1]]
+    strength = 0.62 if scene.emphasis.path_end is None else 0.25
+    for shade in np.unique(scene.chart.shade[nodes]):
+        ends = nodes[scene.chart.shade[nodes] == shade]
+        pairs: Floats = np.column_stack([scene.chart.tree.parent[ends], ends]).ravel()
+        painter.setPen(QPen(mixed(theme.colours.surface, scene.colours[shade], strength), 0))
+        painter.drawPath(pg.arrayToQPath(scene.x[pairs], scene.y[pairs], connect="pairs"))

@@ -1,0 +1,180 @@
+"""Painting nodes as cards: a split asks about a variable, and the answer stands above each child."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+from engine.trees.chart import share_text
+from engine.wording import counted
+from gui.theme import faded, theme
+from gui.widgets.tree_drawing.camera import Detail
+from gui.widgets.tree_drawing.scene import Scene, mixed
+
+CENTRED = Qt.AlignmentFlag.AlignCenter
+_FAINT = 0.6
+
+
+def paint_cards(painter: QPainter, scene: Scene) -> None:
+    nodes = scene.in_sight.tolist()
+    for node in nodes:
+        card = _card_rect(scene, node)
+        _paint_card(painter, scene, node, card)
+        if scene.is_faint(node):
+            painter.fillRect(card.adjusted(-1, -1, 1, 1), faded(theme.colours.surface, _FAINT))
+        if node:
+            _paint_answer(painter, scene, node, card)
+        if scene.emphasis.marked is not None and not scene.layout.is_open[node]:
+            _paint_marked(painter, scene, int(scene.emphasis.marked[node]), card)
+    for node in nodes:
+        if badge := fold_badge(scene, node):
+            paint_pill(painter, *badge, scene.font(11), theme.colours.muted, theme.colours.control)
+
+
+def fold_badge(scene: Scene, node: int) -> tuple[QRectF, str] | None:
+    """The button under a node that expands or collapses its branch."""
+    if scene.detail == Detail.OVERVIEW or not scene.splits[node]:
+        return None
+    if scene.is_collapsed(node):
+        leaves = int(scene.leaves_below[node])
+        text = f"+{leaves:,} leaves" if scene.detail == Detail.FULL else f"+{leaves:,}"
+    elif node == scene.emphasis.hovered:
+        text = "\N{MINUS SIGN}"
+    else:
+        return None
+    centre = scene.centre(node) + QPointF(0, (scene.detail.height / 2 + 6) * scene.unit)
+    return centred(centre, width_of(text, scene.font(11)) + 10 * scene.unit, 16 * scene.unit), text
+
+
+def centred(centre: QPointF, width: float, height: float) -> QRectF:
+    """On whole pixels, which keeps a thin outline sharp."""
+    left, top = round(centre.x() - width / 2) + 0.5, round(centre.y() - height / 2) + 0.5
+    return QRectF(left, top, round(width), round(height))
+
+
+def width_of(text: str, font: QFont) -> float:
+    return QFontMetricsF(font).horizontalAdvance(text)
+
+
+def fitting(texts: Sequence[str], font: QFont, width: float) -> str:
+    """The first wording that fits, or else the last one cut short."""
+    metrics = QFontMetricsF(font)
+    whole = next((text for text in texts if metrics.horizontalAdvance(text) <= width), None)
+    return metrics.elidedText(texts[-1], Qt.TextElideMode.ElideMiddle, width) if whole is None else whole
+
+
+def paint_text(painter: QPainter, rect: QRectF, text: str, font: QFont, colour: str) -> None:
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    painter.drawText(rect, CENTRED | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, text)
+
+
+def paint_pill(
+    painter: QPainter, rect: QRectF, text: str, font: QFont, ink: str, outline: str | QColor, fill: str = ""
+) -> None:
+    painter.setPen(QPen(QColor(outline), 1))
+    painter.setBrush(QColor(fill or theme.colours.surface))
+    painter.drawRoundedRect(rect, rect.height() / 2, rect.height() / 2)
+    paint_text(painter, rect, text, font, ink)
+
+
+def _title(scene: Scene, node: int) -> tuple[str, QFont]:
+    is_open = scene.layout.is_open[node]
+    text = scene.chart.variable(node) if is_open else scene.chart.outcome(node)
+    return text, scene.font(13, bold=True) if scene.detail == Detail.FULL else scene.font(11, not is_open)
+
+
+def _figures(scene: Scene, node: int) -> list[str]:
+    chart, size = scene.chart, int(scene.chart.size[node])
+    rows = counted(size, "row")
+    if not chart.classes:
+        return [f"{rows} · {chart.verdict(node)}", f"{rows} · {chart.outcome(node)}", rows][
+            0 if scene.layout.is_open[node] else 2 :
+        ]
+    share = share_text(chart.share(node))
+    if scene.layout.is_open[node]:
+        return [f"{rows} · {chart.verdict(node)}", rows]
+    return [f"{rows} · {share}", f"{size:,} · {share}", rows]
+
+
+def _card_rect(scene: Scene, node: int) -> QRectF:
+    unit, wanted = scene.unit, width_of(*_title(scene, node))
+    if scene.detail == Detail.FULL:
+        room = scene.room(node) - 3 * unit
+        figures = fitting(_figures(scene, node), scene.font(11), room - 10 * unit)
+        width = min(max(wanted, width_of(figures, scene.font(11)), 92 * unit) + 20 * unit, room)
+    else:
+        width = min(max(wanted + 12 * unit, 48 * unit), scene.room(node))
+    return centred(scene.centre(node), width, scene.detail.height * unit)
+
+
+def _paint_card(painter: QPainter, scene: Scene, node: int, card: QRectF) -> None:
+    colours, unit, full = theme.colours, scene.unit, scene.detail == Detail.FULL
+    is_end, radius = not scene.layout.is_open[node], (7 if full else 4) * unit
+    outline = mixed(colours.surface, scene.colour(node), 0.75) if is_end else QColor(colours.control)
+    painter.setPen(QPen(outline, 1))
+    painter.setBrush(mixed(colours.surface, scene.colour(node), 0.13 * is_end))
+    if scene.is_collapsed(node):
+        painter.drawRoundedRect(card.adjusted(4 * unit, 0, -4 * unit, 4 * unit), radius, radius)
+    if node in (scene.emphasis.selected, scene.emphasis.path_end):
+        painter.setPen(QPen(QColor(colours.ink), 2 * unit))
+    elif node == scene.emphasis.hovered:
+        painter.setPen(QPen(QColor(colours.muted), 1))
+    painter.drawRoundedRect(card, radius, radius)
+
+    def band(top: float, height: float, margin: float) -> QRectF:
+        return QRectF(
+            card.left() + margin * unit,
+            card.top() + top * unit,
+            card.width() - 2 * margin * unit,
+            height * unit,
+        )
+
+    title, font = _title(scene, node)
+    line = band(5, 18, 4) if full else band(2, 15, 2)
+    paint_text(painter, line, fitting([title], font, line.width()), font, colours.ink)
+    _paint_bar(painter, scene, node, band(26, 7, 9) if full else band(18, 4, 4))
+    if full:
+        line, font = band(35, 16, 3), scene.font(11)
+        paint_text(painter, line, fitting(_figures(scene, node), font, line.width()), font, colours.muted)
+
+
+def _paint_bar(painter: QPainter, scene: Scene, node: int, bar: QRectF) -> None:
+    """The class shares side by side, or how high the node's value is among those of the tree."""
+    shares = scene.chart.tree.shares
+    if shares is None:
+        filled = 0.04 + 0.96 * float(scene.chart.position[node])
+        parts = [(1.0, QColor(theme.colours.border)), (filled, scene.colour(node))]
+    else:
+        present = np.flatnonzero(shares[node])[::-1]
+        ends = np.cumsum(shares[node])
+        parts = [(float(ends[k]), scene.colours[k]) for k in present]
+    for end, colour in parts:
+        painter.fillRect(QRectF(bar.left(), round(bar.top()), bar.width() * end, round(bar.height())), colour)
+
+
+def _paint_answer(painter: QPainter, scene: Scene, node: int, card: QRectF) -> None:
+    colours, unit, full = theme.colours, scene.unit, scene.detail == Detail.FULL
+    note = scene.emphasis.notes.get(node)
+    font, padding, height = (
+        scene.font(12 if full else 10),
+        (14 if full else 4) * unit,
+        (18 if full else 12) * unit,
+    )
+    text = note or fitting(scene.chart.answers(node), font, scene.room(node) - padding / 2)
+    rise = height / 2 + (min(max(scene.scale.tier - 96, 2) / 4, 7) if full else 1.5) * unit
+    pill = centred(QPointF(scene.x[node], card.top() - rise), width_of(text, font) + padding, height)
+    if note:
+        paint_pill(painter, pill, text, font, colours.warning, colours.warning, colours.warning_fill)
+    else:
+        ink = colours.faint if scene.is_faint(node) else colours.ink
+        paint_pill(painter, pill, text, font, ink, colours.border if full else colours.surface)
+
+
+def _paint_marked(painter: QPainter, scene: Scene, count: int, card: QRectF) -> None:
+    if count:
+        text, font, colours = f"{count:,}", scene.font(10, bold=True), theme.colours
+        centre = QPointF(card.center().x(), card.bottom() + 6 * scene.unit)
+        pill = centred(centre, width_of(text, font) + 12 * scene.unit, 15 * scene.unit)
+        paint_pill(painter, pill, text, font, colours.surface, colours.surface, colours.ink)

@@ -1,0 +1,126 @@
+"""One frame of the drawing: what to paint, where, and in which colours."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QFont
+
+from engine.arrays import Bools, Floats, Ints
+from engine.trees.chart import SHADES, TreeChart
+from engine.trees.layout import Layout
+from engine.wording import number
+from gui.theme import theme
+from gui.widgets.legend import Key, class_keys
+from gui.widgets.tree_drawing.camera import Detail, Scale
+
+_WIDEST_NODE = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Emphasis:
+    selected: int | None = None
+    hovered: int | None = None
+    path_end: int | None = None  # all but the way to this node fades
+    notes: Mapping[int, str] = field(default_factory=dict)  # in place of the answer that leads into a node
+    marked: Ints | None = None  # each node's count of marked rows
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    chart: TreeChart
+    layout: Layout
+    scale: Scale
+    x: Floats
+    y: Floats
+    bounds: QRectF
+    splits: Bools  # the nodes that are split, though some may be collapsed
+    leaves_below: Ints
+    emphasis: Emphasis
+
+    @cached_property
+    def unit(self) -> float:
+        return self.scale.unit
+
+    @cached_property
+    def detail(self) -> Detail:
+        return self.scale.detail
+
+    @cached_property
+    def in_sight(self) -> Ints:
+        nodes, reach = self.layout.nodes, _WIDEST_NODE * self.unit
+        near = self.bounds.adjusted(-reach, -reach / 3, reach, reach / 3)
+        x, y = self.x[nodes], self.y[nodes]
+        return nodes[(x > near.left()) & (x < near.right()) & (y > near.top()) & (y < near.bottom())]
+
+    @cached_property
+    def path(self) -> list[int]:
+        """The nodes from the root to the one that matters now."""
+        end = self.emphasis.selected if self.emphasis.path_end is None else self.emphasis.path_end
+        return [] if end is None else self.chart.tree.lineage(self.layout.stand_in[end])
+
+    @cached_property
+    def colours(self) -> list[QColor]:
+        return shade_colours(self.chart)
+
+    def colour(self, node: int) -> QColor:
+        return self.colours[self.chart.shade[node]]
+
+    def is_faint(self, node: int) -> bool:
+        return self.emphasis.path_end is not None and node not in self.path
+
+    def is_collapsed(self, node: int) -> bool:
+        return bool(self.splits[node] and not self.layout.is_open[node])
+
+    def font(self, size: float, bold: bool = False) -> QFont:
+        return theme.font(size * self.scale.size, bold)
+
+    def centre(self, node: int) -> QPointF:
+        return QPointF(self.x[node], self.y[node])
+
+    def room(self, node: int) -> float:
+        """The width that a node or its label can take without touching a neighbour or leaving the drawing."""
+        layout = self.layout
+        slots = min(layout.room[node], 2 * min(layout.x[node], layout.width - layout.x[node]) + 1)
+        return float(min(slots * self.scale.slot - 5, _WIDEST_NODE) * self.unit)
+
+    def node_at(self, point: QPointF) -> int | None:
+        nodes = self.in_sight
+        across, down = np.abs(self.x[nodes] - point.x()), np.abs(self.y[nodes] - point.y())
+        half_width = max(min(self.scale.slot, 150) / 2, 14) * self.unit
+        near = np.flatnonzero((across <= half_width) & (down <= (self.detail.height / 2 + 3) * self.unit))
+        return int(nodes[near[np.argmin(np.hypot(across, down)[near])]]) if len(near) else None
+
+
+def mixed(first: str | QColor, second: str | QColor, share: float) -> QColor:
+    """`first`, with this share of `second`."""
+    a, b = QColor(first), QColor(second)
+    parts = (a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue())
+    red, green, blue = (round(low + share * (high - low)) for low, high in parts)
+    return QColor(red, green, blue)
+
+
+def shade_colours(chart: TreeChart) -> list[QColor]:
+    if chart.classes:
+        return [QColor(theme.class_colour(k)) for k in range(len(chart.classes))]
+    middle = (SHADES - 1) / 2
+    return [
+        mixed(theme.colours.faint, theme.class_colour(int(shade > middle)), abs(shade / middle - 1) ** 0.7)
+        for shade in range(SHADES)
+    ]
+
+
+def legend_keys(chart: TreeChart) -> list[Key]:
+    if chart.classes:
+        return class_keys(chart.classes, symbols=False)
+    (low, high), colours = chart.value_range, shade_colours(chart)
+    name = f"mean {chart.schema.target.name}" if chart.value_name == "mean" else chart.value_name
+    if low == high:
+        return [Key(f"{name} {number(low)}", colours[SHADES // 2])]
+    return [
+        Key(f"{name}: {number(low)}", colours[0]),
+        Key(number(low / 2 + high / 2), colours[SHADES // 2]),
+        Key(number(high), colours[-1]),
+    ]
