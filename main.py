@@ -1,5 +1,6 @@
 """Timberline: opens the window, or runs a headless command."""
 
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -17,6 +18,9 @@ COMMANDS = {
 def main(words: list[str] | None = None) -> int:
     # Installed from a wheel, engine and gui lie beside this file and not on the path.
     sys.path.insert(0, str(Path(__file__).resolve().parent))
+    # The engine spreads its own work. The linear algebra library's threads would only compete with it.
+    for name in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, "1")
     from engine.commands.arguments import parse
 
     arguments = parse(sys.argv[1:] if words is None else words)

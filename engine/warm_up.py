@@ -1,18 +1,22 @@
 """Loading a learner's compiled code, or compiling it on a first start, before it is needed."""
 
-from functools import cache
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import cache, partial
+from importlib import import_module
 
 import numpy as np
 
 from engine.data.dataset import Dataset
 from engine.data.schema import Column, Kind, Schema, Task
 from engine.folds import Method, Validation
-from engine.models.registry import learner
+from engine.models.registry import learner, learners
 from engine.progress import Progress
 from engine.run import Spec
 from engine.running import run_spec
 
 _ROWS = 40
+_COMPILED = ("tree", "forest", "boosting", "adaboost", "knn")
 
 
 def _tiny_data(task: Task) -> Dataset:
@@ -35,3 +39,28 @@ def warm_up(key: str, task: Task = Task.CLASSIFICATION) -> None:
         small = {"trees": 2, "column": "a"}
         params = {p.name: small[p.name] for p in method.parameters if p.name in small}
         run_spec(_tiny_data(task), Spec(key, params), Validation(Method.NONE), Progress())
+
+
+def warm_up_all(progress: Progress) -> None:
+    """What a first click needs comes first. There is a message only while something really compiles."""
+    import_module("engine.data.reading")
+    for index, key in enumerate(_COMPILED):
+        message = f"First start: compiling the code for {learner(key).title.lower()}. This happens only once."
+        with on_compiling(partial(progress.on_step, index / len(_COMPILED), message)):
+            warm_up(key)
+        progress.preview(key)
+    learners()
+
+
+def on_compiling(notice: Callable[[], None]) -> AbstractContextManager[object]:
+    """Within this block, `notice` is called whenever numba compiles, and not when it loads from its cache."""
+    from numba.core import event
+
+    class Listener(event.Listener):
+        def on_start(self, _: object) -> None:
+            notice()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    return event.install_listener("numba:compile", Listener())

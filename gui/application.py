@@ -1,41 +1,54 @@
 """Starting the window."""
 
+import gc
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from engine import RESOURCES, __version__
+from engine import __version__
+from engine.warm_up import warm_up_all
+from gui.appearance import remembered_appearance
+from gui.faults import Faults
 from gui.main_window import MainWindow
 from gui.theme import theme
+from gui.widgets.logo import icon
+from gui.worker import Job
 
 
 def set_up(application: QApplication) -> None:
     application.setApplicationName("Timberline")
-    application.setOrganizationName("Timberline")
     application.setApplicationVersion(__version__)
-    application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "timberline.svg")))
+    application.setDesktopFileName("timberline")
+    application.setWindowIcon(icon())
     # Every Qt call gives up the GIL. By default the UI thread would wait 5 ms each time to get it back.
     sys.setswitchinterval(0.0002)
     theme.install()
 
 
-def collect_garbage_on_ui_thread() -> object:
-    """Python's own collector could free a Qt object on a worker thread. Keep the result alive."""
+def start(file: Path | None) -> MainWindow:
+    """Show the window first; load the engine and the plots behind it."""
+    gc.disable()
+    application = QApplication(sys.argv[:1])
+    theme.scheme, theme.zoom = remembered_appearance()
+    set_up(application)
+    window = MainWindow()
+    Faults(window)
+    window.show()
+    application.processEvents()
+    # Libraries make many objects that live for good. Frozen, they no longer lengthen the collector's pauses.
+    window.warm_up.submit(
+        Job("Starting", warm_up_all, on_done=lambda _: gc.freeze(), on_preview=lambda _: gc.freeze())
+    )
+    if file:
+        window.documents.open(file)
     from pyqtgraph.util.garbage_collector import GarbageCollector
 
-    return GarbageCollector(interval=1.0)
+    # Python's own collector could free a Qt object on a worker thread. This one runs on the UI thread.
+    window.setProperty("collector", GarbageCollector(interval=1.0))
+    return window
 
 
 def run_window(file: Path | None) -> int:
-    application = QApplication(sys.argv[:1])
-    set_up(application)
-    window = MainWindow()
-    window.show()
-    application.processEvents()
-    _collector = collect_garbage_on_ui_thread()
-    if file:
-        QTimer.singleShot(0, lambda: window.documents.open(file))
-    return application.exec()
+    _window = start(file)
+    return QApplication.exec()

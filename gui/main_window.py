@@ -49,14 +49,15 @@ class MainWindow(QMainWindow):
 
         made = Workbench(self.workspace)
         self._pages.addWidget(made)
+        made.show_sidebar(self.menus.appearance.sidebar.isChecked())
+        self.menus.appearance.sidebar.toggled.connect(made.show_sidebar)
         return made
 
     def _follow(self) -> None:
-        is_new = self._pages.count() == 1
+        unbuilt = self._pages.count() == 1
         self._pages.setCurrentWidget(self.workbench if self.workspace.analysis else self.start_page)
-        if is_new and self.workspace.analysis:
-            # It was not there to hear this change.
-            self.workspace.changed.emit()
+        if unbuilt and self.workspace.analysis:
+            self.workspace.changed.emit()  # the workbench was not there to hear it
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_file(event):

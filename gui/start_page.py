@@ -3,15 +3,14 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QWidget
 
-from engine import RESOURCES
 from engine.data.samples import samples
 from engine.wording import counted
 from gui.documents import Documents
 from gui.text import tooltip
 from gui.widgets.controls import Label, ShortLabel, boxed, button, column, row, scrolling
+from gui.widgets.logo import logo
 
 _COLUMNS = 4
 
@@ -47,8 +46,6 @@ class Tile(QPushButton):
 class StartPage(QWidget):
     def __init__(self, documents: Documents) -> None:
         super().__init__()
-        logo = QLabel()
-        logo.setPixmap(QIcon(str(RESOURCES / "icons" / "timberline.svg")).pixmap(56))
         names = column(
             Label("Timberline", role="display"),
             Label("Grow a tree, drag a threshold, compare the models.", role="muted"),
@@ -86,7 +83,7 @@ class StartPage(QWidget):
             grid.addWidget(tile, *divmod(index, _COLUMNS))
 
         self.sections = column(
-            row(logo, names, None, spacing=14),
+            row(logo(56), names, None, spacing=14),
             self.drop_zone,
             column(Label("Or start from a sample", role="heading"), grid),
             spacing=18,

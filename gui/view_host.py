@@ -35,7 +35,9 @@ class ViewHost(QWidget):
         self.caption = Label(wrap=True)
         self.warning = Label(role="warning", wrap=True)
         self._again = button("Try again", self._try_again, role="link")
-        footer = column(self.caption, row(self.warning, self._again, stretch=self.warning), spacing=2)
+        trouble = row(self.warning, self._again, stretch=self.warning)
+        trouble.addStretch()  # with both hidden, the row would otherwise cap the footer's width
+        footer = column(self.caption, trouble, spacing=2)
         footer.setContentsMargins(4, 0, 4, 0)
         self.setLayout(column(self._stack, footer, stretch=self._stack))
 

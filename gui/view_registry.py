@@ -51,7 +51,7 @@ _ENTRIES = (
     ViewEntry("map", "Map", "Map"),
     ViewEntry("tuning", "Tuning", "Tuning"),
     ViewEntry("compare", "Compare", "All models"),
-    ViewEntry("two_models", "Compare", "Two models", CLASSES),
+    ViewEntry("two_models", "Compare", "Two models"),
     ViewEntry("imbalance", "Compare", "Class imbalance", CLASSES),
     ViewEntry("predict", "Predict", "Predict"),
 )

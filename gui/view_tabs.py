@@ -33,10 +33,21 @@ class ViewTabs(QWidget):
 
         self.strip = QFrame()
         self.strip.setObjectName("tabs")
-        self.strip.setLayout(row(self.tabs, stretch=self.tabs, margins=(8, 0, 8, 0)))
+        self.model = Picker("Model on show", on_pick=workspace.select)  # for when the sidebar is away
+        self.strip.setLayout(row(self.tabs, self.model, stretch=self.tabs, margins=(8, 0, 8, 0)))
         bar = row(self.pages, None, self._partition_label, self.partition)
         body = column(bar, self.host, stretch=self.host, margins=(10, 8, 10, 6))
         self.setLayout(column(self.strip, body, spacing=0))
+
+    def step(self, step: int) -> None:
+        """To the next or previous page, across tabs."""
+        if self.workspace.prepared:
+            keys = [
+                page.key
+                for index in range(self.tabs.count())
+                for page in self._pages_of(self.tabs.tabText(index))
+            ]
+            self.workspace.show_view(keys[(keys.index(self.workspace.view) + step) % len(keys)])
 
     def _view_changed(self) -> None:
         self._follow()
@@ -83,6 +94,7 @@ class ViewTabs(QWidget):
         pages = self._pages_of(tab)
         workspace.view = self._last_page[tab] = (wanted if wanted in pages else pages[0]).key
         self._show_tabs(tabs, tab)
+        self.model.set_options({entry.id: entry.name for entry in workspace.models}, workspace.selected)
         self.pages.set_options({page.key: page.title for page in pages}, workspace.view)
         self.pages.setVisible(len(pages) > 1)
         self.host.show_view(workspace.view)

@@ -14,3 +14,7 @@ class Workbench(QWidget):
         self.sidebar = Sidebar(workspace)
         self.views = ViewTabs(workspace)
         self.setLayout(row(self.sidebar, self.views, stretch=self.views, spacing=0))
+
+    def show_sidebar(self, shown: bool) -> None:
+        self.sidebar.setVisible(shown)
+        self.views.model.setVisible(not shown)

@@ -33,6 +33,11 @@ class Marks:
 NO_MARKS = Marks(np.empty(0, np.int64))
 
 
+def _scale(run: Run | None) -> str | None:
+    """Probabilities share one threshold. A column such as a lab value has its own."""
+    return None if run is None or run.gives_probabilities else run.data.schema.names[0]
+
+
 class _Step(QUndoCommand):
     def __init__(
         self, text: str, show: Callable[[Analysis], None], before: Analysis, after: Analysis
@@ -78,7 +83,7 @@ class Workspace(QObject):
         self.member = 0  # which tree of an ensemble is on show
         self.case = 0  # the row id that the views of a single case follow
         self.marks = NO_MARKS
-        self._threshold = project.threshold if project else None
+        self._thresholds: dict[str | None, float] = {}  # those that the user set, by scale
         self._prepared_from = (project.analysis.table, project.analysis.choices) if project else None
         self._asked: tuple[Table, Choices] | None = None
 
@@ -124,7 +129,8 @@ class Workspace(QObject):
         return self.threshold_for(self.run) if self.run else 0.5
 
     def threshold_for(self, run: Run) -> float:
-        return default_threshold(run, self.positive) if self._threshold is None else self._threshold
+        chosen = self._thresholds.get(_scale(run))
+        return default_threshold(run, self.positive) if chosen is None else chosen
 
     @property
     def busy(self) -> bool:
@@ -152,6 +158,8 @@ class Workspace(QObject):
         self._reset(project)
         self.history.clear()
         self.fits.follow(self.analysis, self.prepared, self.selected, project.runs if project else ())
+        if project and project.threshold is not None:
+            self._thresholds[_scale(self.run)] = project.threshold
         self.replaced.emit()
         self.changed.emit()
 
@@ -160,8 +168,9 @@ class Workspace(QObject):
             return None
         fits = [self.fits[entry.id] for entry in self.models]
         runs = tuple(fit.run if fit.run and fit.run.complete and not fit.outdated else None for fit in fits)
+        threshold = self._thresholds.get(_scale(self.run))
         return Project(
-            self.analysis, self.prepared, runs, self.selected, self._threshold, self.partition, self.view
+            self.analysis, self.prepared, runs, self.selected, threshold, self.partition, self.view
         )
 
     def cancel(self) -> None:
@@ -221,8 +230,14 @@ class Workspace(QObject):
                 text, replace(entry, spec=replace(entry.spec, params={**entry.spec.params, **params}))
             )
 
-    def remove_model(self, model_id: int) -> None:
-        self.change("Remove model", models=tuple(entry for entry in self.models if entry.id != model_id))
+    def duplicate_model(self) -> None:
+        if entry := self.entry:
+            self.add_model(entry.spec, entry.name)
+
+    def remove_model(self, model_id: int | None = None) -> None:
+        """The selected one, unless another is named."""
+        removed = self.selected if model_id is None else model_id
+        self.change("Remove model", models=tuple(entry for entry in self.models if entry.id != removed))
 
     # Changes of viewpoint
 
@@ -237,7 +252,9 @@ class Workspace(QObject):
 
     def set_threshold(self, value: float | None, settled: bool = True) -> None:
         """None returns to the default. During a drag pass `settled=False`, then settle on release."""
-        self._threshold = None if value is None else float(value)
+        self._thresholds.pop(_scale(self.run), None)
+        if value is not None:
+            self._thresholds[_scale(self.run)] = float(value)
         self.threshold_moved.emit()
         if settled:
             self.threshold_settled.emit()
@@ -275,12 +292,14 @@ class Workspace(QObject):
 
     def _adopt(self, source: tuple[Table, Choices], prepared: Prepared) -> None:
         if self.prepared is None or self.prepared.data.schema.target != prepared.data.schema.target:
-            self._threshold = None
+            self._thresholds.clear()
         self.prepared, self._prepared_from, self.marks = prepared, source, NO_MARKS
 
     def _refit(self) -> None:
         if self.analysis and self.prepared:
-            self.positive = self.analysis.positive_class(self.prepared.data)
+            before, self.positive = self.positive, self.analysis.positive_class(self.prepared.data)
+            if self.positive != before:
+                self._thresholds.clear()
         self.fits.follow(self.analysis, self.prepared, self.selected)
         self.changed.emit()
 

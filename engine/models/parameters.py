@@ -44,6 +44,8 @@ class Number(Parameter):
     high: float
     log: bool = False  # steps and tuning go by ratios
     tuning: tuple[float, float] | None = None  # the part of the range worth trying, if not all of it
+    higher_is_simpler: bool = False  # which way the 1-SE rule leans
+    tunable: bool = True  # false for a setting that only steers randomness or reporting
 
     @property
     def expected(self) -> str:

@@ -1,21 +1,20 @@
-"""The models, each with its headline score, and the menus that add and remove them."""
+"""The models, each with its headline score."""
 
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QColor, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtGui import QColor, QKeySequence
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from engine.analysis import ModelEntry, starting_spec
+from engine.analysis import ModelEntry
 from engine.evaluation.summary import headline
-from engine.models.registry import learners
 from engine.run import Predictions
 from engine.wording import fixed, number
 from gui.background import Background
 from gui.fits import STOPPED
-from gui.text import button_text, tooltip
+from gui.text import tooltip
 from gui.theme import theme
+from gui.widgets.add_model_menu import AddModelMenu
 from gui.widgets.controls import Label, ShortLabel, button, column, row
 from gui.workspace import Workspace
 
@@ -25,29 +24,24 @@ class ModelList(QWidget):
         super().__init__()
         self.workspace = workspace
         self._scores = Background(workspace.view_worker, self)
-        self.add_menu = QMenu("&Add", self)
-        self.add_menu.setToolTipsVisible(True)
-        self.add_menu.aboutToShow.connect(self._fill_add_menu)
         self.add = button("+ Add", lambda: None, tip="Add a model")
-        self.add.setMenu(self.add_menu)
+        self.add.setMenu(AddModelMenu(workspace, self))
         self._measure = ShortLabel(role="muted")
         self.list = self._make_list()
-        self.commands = [
-            self._command(
-                "&Rename", "F2", lambda: self.list.edit(self.list.currentIndex().siblingAtColumn(0))
-            ),
-            self._command("&Duplicate", "Ctrl+D", self._duplicate),
-            self._command("Re&move", QKeySequence.StandardKey.Delete, self.remove),
-        ]
+        self.list.addAction("Rename", self.rename)
+        self.list.addAction("Duplicate", workspace.duplicate_model)
+        remove = self.list.addAction(
+            "Remove", QKeySequence.StandardKey.Delete, lambda: workspace.remove_model()
+        )
+        remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self._measure.setAlignment(Qt.AlignmentFlag.AlignRight)
         header = row(Label("Models", role="heading"), None, self.add)
         self.setLayout(column(header, self.list, self._measure, spacing=4))
         for signal in (workspace.changed, theme.changed, self._scores.arrived):
             signal.connect(self._follow)
 
-    def remove(self) -> None:
-        if self.workspace.entry:
-            self.workspace.remove_model(self.workspace.entry.id)
+    def rename(self) -> None:
+        self.list.edit(self.list.currentIndex().siblingAtColumn(0))
 
     def _make_list(self) -> QTreeWidget:
         made = QTreeWidget()
@@ -63,34 +57,9 @@ class ModelList(QWidget):
         made.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         made.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         made.currentItemChanged.connect(self._chosen)
-        made.itemDoubleClicked.connect(lambda item: made.editItem(item, 0))
+        made.itemDoubleClicked.connect(self.rename)
         made.itemChanged.connect(self._renamed, Qt.ConnectionType.QueuedConnection)
         return made
-
-    def _command(self, text: str, shortcut: str | QKeySequence.StandardKey, slot: object) -> QAction:
-        action = QAction(text, self)
-        action.setShortcut(QKeySequence(shortcut))
-        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        action.triggered.connect(slot)
-        self.list.addAction(action)
-        return action
-
-    def _fill_add_menu(self) -> None:
-        self.add_menu.clear()
-        analysis, prepared = self.workspace.analysis, self.workspace.prepared
-        if analysis is None or prepared is None:
-            return
-        for each in learners():
-            if prepared.data.schema.task in each.tasks:
-                spec = starting_spec(each, prepared, self.workspace.positive)
-                action = self.add_menu.addAction(
-                    button_text(each.title), partial(self.workspace.add_model, spec, each.title)
-                )
-                action.setToolTip(tooltip(each.summary))
-
-    def _duplicate(self) -> None:
-        if entry := self.workspace.entry:
-            self.workspace.add_model(entry.spec, entry.name)
 
     def _chosen(self, item: QTreeWidgetItem | None) -> None:
         if item:
@@ -116,8 +85,6 @@ class ModelList(QWidget):
         self.list.blockSignals(False)
         self.list.setFixedHeight(len(models) * theme.px(26) + 2)
         self._measure.setText(next(filter(None, measures), "" if models else "No model yet."))
-        for action in self.commands:
-            action.setEnabled(bool(models))
 
     def _show(self, item: QTreeWidgetItem, entry: ModelEntry) -> str:
         """Returns what the score beside the name measures, once there is one."""

@@ -30,7 +30,7 @@ class ModelSettings(QWidget):
         self._title = ShortLabel(role="heading")
         self._problem = Label(role="warning", wrap=True)
         self.notes = Label(role="muted", wrap=True)
-        self.remove = IconButton("trash", "Remove this model", self._remove)
+        self.remove = IconButton("trash", "Remove this model", workspace.remove_model)
         self._column = column(
             row(self._title, self.remove, stretch=self._title), self._problem, self.notes, spacing=6
         )
@@ -45,10 +45,6 @@ class ModelSettings(QWidget):
             shared = {p.name: edits.pop(p.name) for p in _FOR_ANY_MODEL if p.name in edits}
             spec = replace(entry.spec, params={**entry.spec.params, **edits}, **shared)
             self.workspace.edit_model("Change settings", replace(entry, spec=spec))
-
-    def _remove(self) -> None:
-        if self.workspace.entry:
-            self.workspace.remove_model(self.workspace.entry.id)
 
     def _edited(self, name: str, value: Any) -> None:
         self._edits[name] = value

@@ -37,7 +37,12 @@ class Question(QWidget):
         grid.setColumnStretch(0, 3)
         grid.setColumnStretch(1, 8)
         add_setting(
-            grid, 0, "Predict", self.target, "The column that the models learn to predict (the target)."
+            grid,
+            0,
+            "Predict",
+            self.target,
+            "The column that the models learn to predict (the target).",
+            "target",
         )
         self._positive_label = add_setting(
             grid,
@@ -45,6 +50,7 @@ class Question(QWidget):
             "Positive",
             self.positive,
             "The class that counts as a find, for sensitivity, PPV and the ROC curve.",
+            "positive_class",
         )
         add_setting(
             grid,
@@ -52,8 +58,9 @@ class Question(QWidget):
             "Test by",
             self.plan,
             "How rows are kept back to test the models (validation). All models get the same rows.",
+            "cross_validation",
         )
-        add_setting(grid, 3, SEED.label, self.seed, SEED.help)
+        add_setting(grid, 3, SEED.label, self.seed, SEED.help, SEED.name)
         self.setLayout(column(column(self._name, self._size, spacing=0), grid))
         workspace.changed.connect(self._follow)
 

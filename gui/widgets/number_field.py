@@ -25,10 +25,12 @@ class NumberField(QAbstractSpinBox):
         self.value: float | None = None
         self.setAccessibleName(parameter.label)
         self.lineEdit().setPlaceholderText(parameter.automatic if parameter.default is None else "")
+        self._typing = False
+        self.lineEdit().textEdited.connect(self._began_typing)
         self.editingFinished.connect(self._typed)
 
     def set_value(self, value: float | None) -> None:
-        self.value = value
+        self.value, self._typing = value, False
         self.lineEdit().setText("" if value is None else f"{value:.10g}")
         self.lineEdit().setCursorPosition(0)
 
@@ -72,8 +74,11 @@ class NumberField(QAbstractSpinBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
+    def _began_typing(self) -> None:
+        self._typing = True
+
     def _typed(self) -> None:
-        if not self.lineEdit().isModified():
+        if not self._typing:
             return
         # A comma marks thousands in a whole number, and decimals in any other.
         text = self.text().strip()

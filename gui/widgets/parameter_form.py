@@ -13,6 +13,7 @@ from engine.models.parameters import Parameter, Params
 from gui.text import tooltip
 from gui.widgets.class_grid import ClassGrid
 from gui.widgets.controls import Label, Picker, boxed, button, check_box, column
+from gui.widgets.glossary import TermLabel, explained_by
 from gui.widgets.number_field import NumberField
 
 Field = tuple[QWidget, Callable[[Any], None]]  # the widget, and how to show a value in it
@@ -59,7 +60,7 @@ class ParameterForm(QWidget):
         for index, parameter in enumerate(parameters):
             field, self._showers[parameter.name] = self._field(parameter, partial(self._edit, parameter.name))
             self.fields[parameter.name] = field
-            add_setting(grid, index, parameter.label, field, parameter.help)
+            add_setting(grid, index, parameter.label, field, parameter.help, parameter.name)
         return boxed(grid)
 
     def _edit(self, name: str, value: Any) -> None:
@@ -133,8 +134,9 @@ def settings_grid() -> QGridLayout:
     return grid
 
 
-def add_setting(grid: QGridLayout, index: int, name: str, field: QWidget, help_text: str) -> Label:
-    label = Label(name, role="muted", wrap=True)
+def add_setting(grid: QGridLayout, index: int, name: str, field: QWidget, help_text: str, term: str) -> Label:
+    label = TermLabel(name, term, role="muted", wrap=True)
+    explained_by(field, term)
     field.setAccessibleName(name)
     for position, widget in enumerate((label, field)):
         widget.setToolTip(tooltip(help_text))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPoint, QPointF, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent
 
 from gui.text import escaped
@@ -28,6 +28,17 @@ _KEY_STEPS = {
 }
 
 
+class _Axis(pg.AxisItem):
+    def updateAutoSIPrefix(self) -> None:
+        """pyqtgraph would show a labelled axis from 0 to 0.5 as 0 to 500."""
+
+    def boundingRect(self) -> QRectF:
+        # With a grid, pyqtgraph drops the labels at both ends for want of room.
+        room = theme.px(12)
+        across, down = (0, room) if self.orientation == "left" else (room, 0)
+        return super().boundingRect().adjusted(-across, -down, across, down)
+
+
 class Plot(pg.PlotWidget):
     """A `draggable` plot reports the left button in data coordinates, wherever it is pressed."""
 
@@ -38,13 +49,13 @@ class Plot(pg.PlotWidget):
     hovered = Signal(float, float)
 
     def __init__(self, x_label: str = "", y_label: str = "", draggable: bool = False) -> None:
-        super().__init__(enableMenu=False)
+        super().__init__(enableMenu=False, axisItems={side: _Axis(side) for side in ("left", "bottom")})
         self._draggable = draggable
         self._dragging = False
         self.box = self.plotItem.getViewBox()
         self.box.setMouseEnabled(False, False)
         self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(2, 4, 12, 2)
+        self.plotItem.layout.setContentsMargins(2, 7, 12, 2)
         self.legend = Legend()
         self.plotItem.layout.removeItem(self.plotItem.titleLabel)
         self.plotItem.layout.addItem(self.legend, 0, 1)
@@ -175,13 +186,10 @@ class Plot(pg.PlotWidget):
         self.setBackground(colours.surface)
         for side, label in self._labels.items():
             axis = self.getAxis(side)
-            axis.enableAutoSIPrefix(False)
             axis.setPen(theme.pen(colours.control))
             axis.setTickPen(theme.pen(faded(colours.faint, 0.9)))
             axis.setTextPen(colours.muted)
-            axis.setStyle(
-                tickFont=theme.font(11), maxTickLevel=1, maxTextLevel=1, hideOverlappingLabels=False
-            )
+            axis.setStyle(tickFont=theme.font(11), maxTickLevel=1, maxTextLevel=1)
             axis.setTickDensity(0.7)
             axis.setGrid(45)
             axis.setZValue(-1000)

@@ -7,13 +7,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QMimeData, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QMimeData,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView, QToolTip
+from PySide6.QtWidgets import QHeaderView, QMenu, QTableView, QToolTip
 
+from engine.glossary import term_for
 from engine.wording import counted, spreadsheet_text
 from gui.text import escaped, tooltip
 from gui.theme import theme
+from gui.widgets.glossary import look_up
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -112,6 +122,8 @@ class TableView(QTableView):
         header.setSectionsClickable(sortable)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._sort_again)
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(self._explain_header)
         self._sortable = sortable
         self.selectionModel().currentRowChanged.connect(self._current_changed)
 
@@ -176,6 +188,14 @@ class TableView(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._spread()
+
+    def _explain_header(self, at: QPoint) -> None:
+        section = self.horizontalHeader().logicalIndexAt(at)
+        if section >= 0 and (term := term_for(self.cells.headers[section])):
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction(f"Look up {term.title}", lambda: look_up(term.key, self))
+            menu.popup(self.horizontalHeader().mapToGlobal(at))
 
     def _current_changed(self, current: QModelIndex) -> None:
         if current.isValid() and not self._quiet:

@@ -10,7 +10,7 @@ from engine.run import Spec
 from tests.support import TARGETS, data_path
 
 LEFT = Qt.MouseButton.LeftButton
-PATIENCE_SECONDS = 300  # the first fit may have to compile
+PATIENCE_SECONDS = 120  # the first fit may have to compile
 
 
 class Driver:

@@ -1,0 +1,99 @@
+import logging
+import sys
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from engine import __version__
+from engine.evaluation.text import TITLES
+from engine.glossary import search, term_for, terms
+from engine.models.parameters import Hidden
+from engine.models.registry import learners
+from engine.run import BALANCE, CALIBRATE
+from gui.about import About
+from gui.appearance import remembered_appearance
+from gui.faults import Faults, log_path
+from gui.theme import DARK, theme
+from gui.widgets.glossary import Glossary, TermLabel
+
+CTRL = Qt.KeyboardModifier.ControlModifier
+
+
+def press(app, key, modifier=Qt.KeyboardModifier.NoModifier):
+    app.window.activateWindow()
+    app.wait_until(app.window.isActiveWindow)
+    QTest.keyClick(app.window.focusWidget() or app.window, key, modifier)
+    app.settle()
+
+
+def test_every_metric_and_parameter_has_a_term():
+    parameters = [BALANCE, CALIBRATE, *(p for method in learners() for p in method.parameters)]
+    assert [p.name for p in parameters if not isinstance(p, Hidden) and not term_for(p.name)] == []
+    for key, title in TITLES.items():
+        assert term_for(title) is terms()[key]
+        assert terms()[key].formula and terms()[key].r and terms()[key].sklearn
+
+
+def test_search_puts_names_before_mentions():
+    assert search("recall")[0].key == "sensitivity"
+    assert search("max_depth")[0].key == "depth"
+    assert search("zzz") == []
+
+
+def test_a_setting_leads_to_its_term_by_click_and_by_f1(app):
+    app.open("iris")
+    app.click(next(label for label in app.sidebar.findChildren(TermLabel) if label.term == "cp"))
+    glossary = app.window.findChild(Glossary)
+    assert glossary.isVisible()
+    assert glossary.title.text() == "Complexity parameter"
+    glossary.close()
+    app.sidebar.settings.form.fields["depth"].setFocus()
+    press(app, Qt.Key.Key_F1)
+    assert glossary.facts["In scikit-learn"].text() == "max_depth"
+
+
+def test_presentation_mode_comes_and_goes_by_keys(app):
+    app.open("iris")
+    normal = app.host.caption.fontMetrics().height()
+    press(app, Qt.Key.Key_F5)
+    assert app.window.isFullScreen()
+    assert not app.sidebar.isVisible()
+    assert app.window.workbench.views.model.isVisible()
+    assert app.host.caption.fontMetrics().height() > 1.2 * normal
+    press(app, Qt.Key.Key_Escape)
+    assert not app.window.isFullScreen()
+    assert app.sidebar.isVisible()
+    assert app.host.caption.fontMetrics().height() == normal
+
+
+def test_text_size_and_colours_are_remembered(app):
+    press(app, Qt.Key.Key_Equal, CTRL)
+    view_menu = app.window.menuBar().actions()[2].menu()
+    next(action for action in view_menu.actions() if action.text() == "&Dark").trigger()
+    assert theme.colours is DARK
+    assert remembered_appearance() == ("dark", 1.1)
+
+
+def test_about_gives_version_credits_and_licences(app):
+    about = About(app.window)
+    assert __version__ in about.name.text()
+    assert "Fisher (1936)" in about.pages.widget(0).toPlainText()
+    licences = about.pages.widget(1).toPlainText()
+    for mention in ("NumPy Developers", "llvmlite", "LGPL", "Open Font License"):
+        assert mention in licences
+
+
+def test_an_unexpected_error_is_logged_and_saving_is_offered(app, monkeypatch, caplog):
+    app.open("iris")
+    saved = []
+    monkeypatch.setattr(app.window.documents, "save", lambda: saved.append(True), raising=False)
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    faults = Faults(app.window)
+    sys.excepthook(KeyError, KeyError("lost"), None)
+    logging.getLogger("timberline").removeHandler(faults.handler)
+    faults.handler.close()
+    caplog.clear()
+    app.settle()
+    assert "KeyError: 'lost'" in log_path().read_text(encoding="utf-8")
+    app.click("Save my work…", within=faults.dialog)
+    assert saved

@@ -1,0 +1,33 @@
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+
+from gui.widgets.plot import Plot
+from gui.widgets.table import Cell, TableView
+
+
+def test_a_labelled_axis_keeps_its_scale_and_its_text(application):
+    plot = Plot()
+    plot.set_range((0, 0.5), (0, 0.06))
+    plot.set_labels("age<30", "Error")
+    axis = plot.getAxis("left")
+    assert axis.tickStrings([0.06], axis.autoSIPrefixScale, 0.02) == ["0.06"]
+    assert plot.getAxis("bottom").label.toPlainText().strip() == "age<30"
+
+
+def test_a_table_sorts_by_value_and_copies_formulas_as_text(application):
+    table = TableView(sortable=True)
+    table.set_rows(
+        ["Name", "Size"], [["=1+1", Cell("10", 10)], ["<b>x</b>", Cell("undefined")], ["c", Cell("-9", -9)]]
+    )
+    table.show()
+    header = table.horizontalHeader()
+    at = header.rect().center()
+    at.setX(header.sectionViewportPosition(1) + 20)
+    QTest.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=at)
+    QTest.keyClick(table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    copied = QGuiApplication.clipboard().mimeData()
+    assert copied.text() == "Name\tSize\nc\t-9\n'=1+1\t10\n<b>x</b>\tundefined\n"
+    assert "&lt;b&gt;x&lt;/b&gt;" in copied.html()
+    QGuiApplication.clipboard().clear()
+    table.close()
