@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
+from engine.progress import Progress
 from engine.stored import Stored
 
 _LOG_ODDS_LIMIT = 1e-12
@@ -63,11 +64,11 @@ class Calibrator(Stored):
         return result
 
 
-def fit_calibrator(method: str, scores: Floats, truth: Ints) -> Calibrator:
+def fit_calibrator(method: str, scores: Floats, truth: Ints, progress: Progress = Progress()) -> Calibrator:
     """The scores must be of rows that the model did not learn from."""
     fit = _fit_isotonic if method == "isotonic" else _fit_platt
     classes = [1] if scores.shape[1] == 2 else range(scores.shape[1])
-    return Calibrator(tuple(fit(scores[:, k], truth == k) for k in classes))
+    return Calibrator(tuple(fit(scores[:, k], truth == k, progress) for k in classes))
 
 
 def isotonic_shares(hits: Ints, rows: Ints) -> Floats:
@@ -84,26 +85,29 @@ def corners(scores: Floats, shares: Floats) -> tuple[Floats, Floats]:
     return scores[is_corner], shares[is_corner]
 
 
-def _fit_isotonic(scores: Floats, is_positive: Bools) -> IsotonicMap:
+def _fit_isotonic(scores: Floats, is_positive: Bools, progress: Progress) -> IsotonicMap:
+    progress.check()
     distinct, at, rows = np.unique(scores, return_inverse=True, return_counts=True)
     shares = isotonic_shares(np.bincount(at[is_positive], minlength=len(distinct)), rows)
     return IsotonicMap(*corners(distinct, shares))
 
 
-def _fit_platt(scores: Floats, is_positive: Bools) -> PlattMap:
+def _fit_platt(scores: Floats, is_positive: Bools, progress: Progress) -> PlattMap:
     """Log-odds undo a shifted class mix exactly; the plain score suits overconfident models. Try both."""
     positives = int(is_positive.sum())
     # Platt's softened targets keep the slope finite when the classes do not overlap.
     targets = np.where(is_positive, (positives + 1) / (positives + 2), 1 / (len(scores) - positives + 2))
-    fits = [_fit_sigmoid(scores, targets, None)]
+    fits = [_fit_sigmoid(scores, targets, None, progress)]
     inside = scores[(scores > 0) & (scores < 1)]
     if len(inside) and scores.min() >= 0 and scores.max() <= 1:
         floor = max(min(inside.min(), 1 - inside.max(), 2 / len(scores)) / 2, _LOG_ODDS_LIMIT)
-        fits.append(_fit_sigmoid(_log_odds(scores, floor), targets, float(floor)))
+        fits.append(_fit_sigmoid(_log_odds(scores, floor), targets, float(floor), progress))
     return min(fits, key=lambda fit: fit[0])[1]
 
 
-def _fit_sigmoid(values: Floats, targets: Floats, floor: float | None) -> tuple[float, PlattMap]:
+def _fit_sigmoid(
+    values: Floats, targets: Floats, floor: float | None, progress: Progress
+) -> tuple[float, PlattMap]:
     from scipy.optimize import minimize
 
     reach = float(np.ptp(values))
@@ -112,6 +116,7 @@ def _fit_sigmoid(values: Floats, targets: Floats, floor: float | None) -> tuple[
     standard = (values - centre) / scale
 
     def loss_and_gradient(line: Floats) -> tuple[float, Floats]:
+        progress.check()
         log_odds = line[0] + line[1] * standard
         excess = _sigmoid(log_odds) - targets
         loss = float(np.mean(np.logaddexp(0, log_odds) - targets * log_odds))

@@ -98,7 +98,8 @@ def fit_spec(data: Dataset, spec: Spec, seed: int, progress: Progress, lean: boo
     if not calibrating:
         return fitted
     unseen = _unseen_scores(fitted, spec, seed, progress.part(own_share, 1))
-    return replace(fitted, calibrator=_calibrator(spec, unseen.raw[unseen.known], data.y[unseen.known]))
+    known = unseen.known
+    return replace(fitted, calibrator=_calibrator(spec, unseen.raw[known], data.y[known], progress))
 
 
 def _unseen_scores(fitted: Fitted, spec: Spec, seed: int, progress: Progress) -> Scored:
@@ -117,9 +118,9 @@ def _check_rows_to_calibrate(rows: int) -> None:
         raise UserError(f"Calibration needs at least {CALIBRATION_FOLDS} scored training rows, not {rows}.")
 
 
-def _calibrator(spec: Spec, scores: Floats, truth: Ints) -> Calibrator:
+def _calibrator(spec: Spec, scores: Floats, truth: Ints, progress: Progress) -> Calibrator:
     _check_rows_to_calibrate(len(truth))
-    return fit_calibrator(spec.calibrate, scores, truth)
+    return fit_calibrator(spec.calibrate, scores, truth, progress)
 
 
 def cross_calibrated(scored: Scored, data: Dataset, spec: Spec, seed: int, progress: Progress) -> Scored:
@@ -127,9 +128,8 @@ def cross_calibrated(scored: Scored, data: Dataset, spec: Spec, seed: int, progr
     folds, known = assign_folds(data, 2 * CALIBRATION_FOLDS, seed), scored.known
     calibrated = np.empty_like(scored.raw)
     for fold in np.unique(folds):
-        progress.check()
         others = known & (folds != fold)
-        calibrator = _calibrator(spec, scored.raw[others], data.y[others])
+        calibrator = _calibrator(spec, scored.raw[others], data.y[others], progress)
         calibrated[folds == fold] = calibrator.apply(scored.raw[folds == fold])
     return replace(scored, calibrated=calibrated)
 

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from engine.data.dataset import Dataset
 from engine.errors import UserError
 from engine.fitting import Fitted, cross_calibrated, fit_spec, score_folds
 from engine.folds import Method, Validation, assign_folds, hold_out
+from engine.models.learner import Model
 from engine.models.registry import learner
 from engine.progress import Progress
 from engine.run import BALANCE, CALIBRATE, GivenScore, Partition, Predictions, Run, Spec
@@ -35,7 +37,7 @@ def run_spec(data: Dataset, spec: Spec, validation: Validation, progress: Progre
     if isinstance(fitted.model, GivenScore) and fitted.calibrator is None:
         return _judged_as_given(run, spec, held, folds, progress)
     found = _of_final_model(fitted, data, held, spec, validation.seed, progress)
-    run = replace(run, predictions=found, calibrator=fitted.calibrator)
+    run = replace(run, model=_at_real_mix(fitted, found), predictions=found, calibrator=fitted.calibrator)
     if folds is None:
         return run
     run = replace(run, notes=(*notes, *_small_class_notes(data, folds)))
@@ -87,6 +89,13 @@ def _of_final_model(
             bagged = cross_calibrated(bagged, fitted.data, spec, seed, progress)
         found.append(bagged.as_predictions(Partition.OUT_OF_BAG, data, trained))
     return (*found, fitted.score(fitted.data, progress).as_predictions(Partition.TRAINING, data, trained))
+
+
+def _at_real_mix(fitted: Fitted, found: tuple[Predictions, ...]) -> Model:
+    """After undersampling, a model's own out-of-bag error is of the kept rows only. Make it that of all."""
+    model: Any = fitted.model
+    bagged = [predictions for predictions in found if predictions.partition == Partition.OUT_OF_BAG]
+    return replace(model, oob_errors=bagged[0].staged_errors) if bagged and not fitted.kept.all() else model
 
 
 def _judged_as_given(run: Run, spec: Spec, held: Bools, folds: Ints | None, progress: Progress) -> Run:

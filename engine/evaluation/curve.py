@@ -31,6 +31,10 @@ class ThresholdCurve:
         tp = np.cumsum(hits_at[::-1], dtype=np.int64)[::-1]
         return cls(distinct, tp, np.append(len(ordered) - starts, 0) - tp)
 
+    @classmethod
+    def for_class(cls, predictions: Predictions, positive: int) -> "ThresholdCurve":
+        return cls.of(predictions.scores[:, positive], predictions.truth == positive)
+
     @property
     def positives(self) -> int:
         return int(self.tp[0])
@@ -104,5 +108,5 @@ def curve_of(predictions: Predictions, positive: int) -> ThresholdCurve:
     """Sorts on the first call; afterwards the curve is kept for as long as the predictions are."""
     known = _curves.setdefault(predictions, {})
     if positive not in known:
-        known[positive] = ThresholdCurve.of(predictions.scores[:, positive], predictions.truth == positive)
+        known[positive] = ThresholdCurve.for_class(predictions, positive)
     return known[positive]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.evaluation.curve import curve_of
+from engine.evaluation.curve import ThresholdCurve
 from engine.evaluation.metrics import METRICS, Counts
 from engine.run import Predictions
 
@@ -80,7 +80,10 @@ class ClassTable:
     @classmethod
     def of(cls, predictions: Predictions, predicted: Ints) -> "ClassTable":
         matrix = confusion_matrix(predictions.truth, predicted, predictions.scores.shape[1])
-        each = [values | {"auc": curve_of(predictions, k).auc} for k, values in enumerate(per_class(matrix))]
+        each = [
+            values | {"auc": ThresholdCurve.for_class(predictions, k).auc}
+            for k, values in enumerate(per_class(matrix))
+        ]
         return cls(predicted, matrix, each)
 
     @property

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats
-from engine.evaluation.curve import curve_of
+from engine.evaluation.curve import ThresholdCurve
 from engine.evaluation.decision import predicted_classes
 from engine.evaluation.multiclass import ClassTable, overall
 from engine.evaluation.sketch import Line, Sketch
@@ -40,7 +40,9 @@ class _Measured:
         cls, predictions: Predictions, positive: int, threshold: float, loss: Floats | None
     ) -> "_Measured":
         table = ClassTable.of(predictions, predicted_classes(predictions.scores, positive, threshold, loss))
-        curves = [Sketch.of(curve_of(predictions, k), 150).roc for k in range(len(table.matrix))]
+        curves = [
+            Sketch.of(ThresholdCurve.for_class(predictions, k), 150).roc for k in range(len(table.matrix))
+        ]
         return cls(table, curves, headline(predictions, positive)[1])
 
 

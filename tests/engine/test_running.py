@@ -219,3 +219,9 @@ def test_a_note_tells_when_pooling_the_folds_lowers_the_auc():
         [Entrant(key, one, one.on(), 0.5) for key, one in runs.items()], 1, Progress()
     )
     assert "tree (0.7" in pooling_note([tree]) and not pooling_note([column])
+
+
+def test_the_out_of_bag_error_keeps_the_real_class_mix_under_undersampling():
+    done = run(noise(600, 0.1, 0, signal=1), replace(SMALL_FOREST, balance="under"), NONE)
+    wrong = done.on().scores.argmax(axis=1) != done.on().truth
+    assert done.model.summary(done.data.schema)["oob_error"] == approx(wrong.mean())
