@@ -1,71 +1,205 @@
-"""Opening and closing work: the File menu."""
+"""Opening, saving and closing work: the File menu."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
-from PySide6.QtGui import QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtCore import QByteArray, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMenu
 
-from engine.analysis import first_project
-from engine.data.options import FILE_SUFFIXES
+from engine.analysis import Project, first_project
+from engine.data.options import ReadOptions
 from engine.data.samples import samples
 from engine.data.table import Table
+from engine.errors import UserError
 from engine.progress import Progress
+from engine.project import SUFFIX
+from gui.document import Document
+from gui.file_dialogs import ask_to_open, remember_folder
+from gui.keeper import Keeper
+from gui.settings import settings
+from gui.text import button_text
 from gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from gui.main_window import MainWindow
+
+Standard = QKeySequence.StandardKey
+
+_MOST_RECENT = 8
 
 
 class Documents(QObject):
-    def __init__(self, workspace: Workspace, window: QWidget) -> None:
+    recent_changed = Signal()
+
+    def __init__(self, workspace: Workspace, window: "MainWindow") -> None:
         super().__init__(window)
         self.workspace = workspace
         self.window = window
+        self.keeper = Keeper(workspace, window)
+        self._unreadable: tuple[str, Path | str] | None = None
+        self._need_data: list[QAction] = []
+        self.keeper.saved.connect(self._remember)
+        workspace.replaced.connect(self._enable_actions)
+        # Queued, so that the offer is added after the window has put up the bare message.
+        workspace.failed.connect(self._offer_import_panel, Qt.ConnectionType.QueuedConnection)
+
+    def start_up(self) -> None:
+        """Before the window is shown: put it where it was, start autosaving and offer any lost work."""
+        if isinstance(geometry := settings().value("window/geometry"), QByteArray):
+            self.window.restoreGeometry(geometry)
+            self.window.setWindowState(self.window.windowState() & ~Qt.WindowState.WindowFullScreen)
+        self.keeper.autosaver.enabled = True
+        QTimer.singleShot(0, self, partial(self.keeper.autosaver.offer_recovery, self.window, self._recover))
+
+    def shut_down(self) -> None:
+        """Once the user has agreed to close the window."""
+        settings().setValue("window/geometry", self.window.saveGeometry())
+        self.keeper.shut_down()
 
     def fill_menu(self, menu: QMenu) -> None:
-        menu.addAction("&Open…", QKeySequence.StandardKey.Open, self.ask_and_open)
+        menu.addAction("&Open…", Standard.Open, self.ask_and_open)
+        recent_menu = menu.addMenu("Open &recent")
+        recent_menu.aboutToShow.connect(partial(self._fill_recent, recent_menu))
         sample_menu = menu.addMenu("Open a sa&mple")
         for sample in samples().values():
             sample_menu.addAction(sample.title, partial(self.open_sample, sample.key))
+        menu.addAction("Open with &import settings…", self.ask_and_import)
         menu.addAction("&Paste a table", QKeySequence("Ctrl+Shift+V"), self.paste)
         menu.addSeparator()
-        menu.addAction("&Close", QKeySequence.StandardKey.Close, self.close)
+        self._need_data = [
+            menu.addAction("&Save", Standard.Save, self.save),
+            menu.addAction("Save &as…", QKeySequence("Ctrl+Shift+S"), self.keeper.save_as),
+            menu.addSeparator(),
+            menu.addAction("&Close", Standard.Close, self.close),
+        ]
         menu.addAction("&Quit", QKeySequence("Ctrl+Q"), self.window.close)
+        self._enable_actions()
 
-    def may_discard(self) -> bool:
-        return True
+    # Opening
 
     def ask_and_open(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in FILE_SUFFIXES)
-        name, _ = QFileDialog.getOpenFileName(self.window, "Open", "", f"Tables ({patterns});;All files (*)")
-        if name:
-            self.open(Path(name))
+        if path := ask_to_open(self.window, "Open", "Tables and projects", SUFFIX):
+            self.open(path)
 
-    def open(self, path: Path, target: str | None = None) -> None:
-        def read(progress: Progress) -> Table:
-            from engine.data.reading import read_table  # pandas loads on the worker's time
+    def ask_and_import(self) -> None:
+        if path := ask_to_open(self.window, "Open with import settings"):
+            self._show_import_panel(path)
 
-            return read_table(path, progress=progress)
+    def open(self, path: Path, target: str | None = None, options: ReadOptions = ReadOptions()) -> None:
+        """A project or a table."""
+        document = Document()
 
-        self._start(f"Reading {path.name}", read, target)
+        def read(progress: Progress) -> Project:
+            # numba and pandas load on the worker's time.
+            from engine.data.reading import read_table
+            from engine.project.opening import is_project, open_project
+
+            if is_project(path):
+                document.path, document.name = path.absolute(), path.name
+                return open_project(path, progress)
+            return self._first_project(path, lambda: read_table(path, options, progress), target, progress)
+
+        def opened() -> None:
+            self.keeper.adopt(document)
+            if path not in [sample.path for sample in samples().values()]:
+                self._remember(path.absolute())
+
+        if self.may_discard():
+            self.workspace.load(f"Reading {path.name}", read, opened)
 
     def open_sample(self, key: str) -> None:
         self.open(samples()[key].path, samples()[key].target)
 
     def paste(self) -> None:
-        text = QGuiApplication.clipboard().text()
+        self._open_text(QGuiApplication.clipboard().text())
 
-        def read(progress: Progress) -> Table:
+    def _open_text(self, text: str, options: ReadOptions = ReadOptions()) -> None:
+        def read(progress: Progress) -> Project:
             from engine.data.reading import read_pasted
 
-            return read_pasted(text, progress=progress)
+            return self._first_project(text, lambda: read_pasted(text, options, progress), None, progress)
 
-        self._start("Reading the clipboard", read)
+        if self.may_discard():
+            self.workspace.load("Reading the clipboard", read)
+
+    def _first_project(
+        self, source: Path | str, read: Callable[[], Table], target: str | None, progress: Progress
+    ) -> Project:
+        try:
+            return first_project(read(), target, progress)
+        except UserError as error:
+            if source.is_file() if isinstance(source, Path) else source.strip():
+                self._unreadable = str(error), source
+            raise
+
+    def _offer_import_panel(self, problem: str) -> None:
+        unreadable, self._unreadable = self._unreadable, None
+        if unreadable and unreadable[0] == problem:
+            self.window.banner.tell(
+                problem, "Import settings…", partial(self._show_import_panel, unreadable[1])
+            )
+
+    def _show_import_panel(self, source: Path | str) -> None:
+        from gui.import_panel import ImportPanel
+
+        panel = ImportPanel(self.workspace, self.window, source)
+        panel.chosen.connect(self._import)
+        panel.open()
+
+    def _import(self, source: Path | str, options: ReadOptions) -> None:
+        if isinstance(source, Path):
+            self.open(source, options=options)
+        else:
+            self._open_text(source, options)
+
+    def _recover(self, document: Document) -> None:
+        def read(progress: Progress) -> Project:
+            from engine.project.opening import open_project
+
+            return open_project(document.autosave, progress)
+
+        if self.may_discard():
+            self.workspace.load(
+                f"Recovering {document.name}", read, partial(self.keeper.adopt, document, True)
+            )
+
+    # Saving and closing
+
+    def save(self) -> bool:
+        """Asks for a name if the work has none. Whether saving has begun."""
+        return self.keeper.save()
+
+    def may_discard(self) -> bool:
+        return self.keeper.may_discard()
 
     def close(self) -> None:
         if self.may_discard():
             self.workspace.restore(None)
 
-    def _start(self, title: str, read: Callable[[Progress], Table], target: str | None = None) -> None:
-        if self.may_discard():
-            self.workspace.load(title, lambda progress: first_project(read(progress), target, progress))
+    def _enable_actions(self) -> None:
+        for action in self._need_data:
+            action.setEnabled(self.workspace.analysis is not None)
+
+    # Recent files
+
+    def recent(self) -> list[Path]:
+        """The latest first. None is looked for on the disk, where a lost network drive could stall us."""
+        return [Path(line) for line in str(settings().value("files/recent", "")).splitlines()]
+
+    def _remember(self, path: Path) -> None:
+        remember_folder(path)
+        self._set_recent([path, *(each for each in self.recent() if each != path)])
+
+    def _set_recent(self, paths: list[Path]) -> None:
+        settings().setValue("files/recent", "\n".join(map(str, paths[:_MOST_RECENT])))
+        self.recent_changed.emit()
+
+    def _fill_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in self.recent():
+            menu.addAction(button_text(f"{path.name}  ({path.parent})"), partial(self.open, path))
+        menu.addSeparator()
+        menu.addAction("Clear the list", partial(self._set_recent, [])).setEnabled(bool(self.recent()))

@@ -51,8 +51,9 @@ class Packer:
     def _object(self, value: Any) -> Record:
         if not isinstance(value, Stored):
             raise TypeError(f"A project file cannot hold a {type(value).__name__}.")
-        packed = {name: self.pack(getattr(value, name)) for name in _field_types(type(value))}
-        self.objects.append({"class": type(value).__name__, "fields": packed})
+        kind: Any = type(value)
+        packed = {name: self.pack(getattr(value, name)) for name in _field_types(kind)}
+        self.objects.append({"class": kind.__name__, "fields": packed})
         return {"object": len(self.objects) - 1}
 
     def _array(self, array: np.ndarray) -> Record:
@@ -100,7 +101,7 @@ def unpack(records: Sequence[Record], arrays: Sequence[np.ndarray], progress: Pr
         progress.check()
         if record["class"] not in Stored.types:
             raise Unknown(record["class"])
-        kind = Stored.types[record["class"]]
+        kind: Any = Stored.types[record["class"]]
         types = _field_types(kind)
         if strange := record["fields"].keys() - types.keys():
             raise Unknown(f"{kind.__name__}.{min(strange)}")

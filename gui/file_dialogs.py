@@ -1,0 +1,69 @@
+"""Asking for a file, starting in the folder that was last used, and writing one in the background."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QWidget
+
+from engine.data.options import FILE_SUFFIXES
+from engine.progress import Progress
+from engine.project.files import file_name
+from gui.settings import settings
+from gui.worker import Job
+from gui.workspace import Workspace
+
+_MESSAGE_MS = 6000
+
+
+def ask_to_open(parent: QWidget, title: str, kinds: str = "Tables", *more_suffixes: str) -> Path | None:
+    patterns = " ".join(f"*{suffix}" for suffix in (*FILE_SUFFIXES, *more_suffixes))
+    dialog = QFileDialog(parent, title, _last_folder(), f"{kinds} ({patterns});;All files (*)")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _chosen(dialog)
+
+
+def ask_to_save(parent: QWidget, title: str, name: str, kind: str, suffix: str) -> Path | None:
+    """The path always ends in `suffix`, so a slip cannot replace a file of another kind."""
+    dialog = QFileDialog(parent, title, _last_folder(), f"{kind} (*{suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(file_name(name) + suffix)
+    path = _chosen(dialog)
+    if path is None or path.suffix.lower() == suffix:
+        return path
+    longer = path.with_name(path.name + suffix)
+    # The dialog has not asked about replacing this one.
+    return ask_to_save(parent, title, path.name, kind, suffix) if longer.exists() else longer
+
+
+def write_in_background(
+    workspace: Workspace, window: QWidget, path: Path, write: Callable[[Progress], Any]
+) -> None:
+    def done(_: Any) -> None:
+        announce(window, f"Saved {path.name} in {path.parent}.")
+
+    workspace.file_worker.submit(Job(f"Saving {path.name}", write, done, workspace.failed.emit))
+
+
+def announce(widget: QWidget, message: str) -> None:
+    if isinstance(window := widget.window(), QMainWindow):
+        window.statusBar().showMessage(message, _MESSAGE_MS)
+
+
+def _last_folder() -> str:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    return str(settings().value("files/folder", documents))
+
+
+def remember_folder(path: Path) -> None:
+    settings().setValue("files/folder", str(path.parent))
+
+
+def _chosen(dialog: QFileDialog) -> Path | None:
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    if path:
+        remember_folder(path)
+    return path
