@@ -62,3 +62,12 @@ def date_order(texts: Sequence[str]) -> bool | None:
     read = {first: sum(not math.isnan(parse_date(text, first)) for text in texts) for first in (True, False)}
     best = max(read, key=read.__getitem__)
     return best if texts and read[best] >= 0.8 * len(texts) else None
+
+
+def date_label(days: float) -> str:
+    """The inverse of `parse_date`, to the day, or to the minute for a time alone."""
+    if 0 <= days <= 1:
+        return "{:02}:{:02}".format(*divmod(round(days * 1440), 60))
+    return date.fromordinal(
+        min(max(_EPOCH.toordinal() + math.floor(days), 1), date.max.toordinal())
+    ).isoformat()

@@ -41,10 +41,10 @@ class Filter(Stored):
     column: str
     condition: Condition
     number: float = 0.0
-    labels: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()  # or, beside a number that counts days, the date
 
     def __str__(self) -> str:
-        against = number_label(self.number) if self.condition in COMPARISONS else listed(self.labels)
+        against = listed(self.labels) or (number_label(self.number) if self.condition in COMPARISONS else "")
         return f"{self.column} {self.condition} {against}".rstrip()
 
     def keeps(self, column: Column, values: Floats) -> Bools:

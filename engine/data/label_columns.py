@@ -7,14 +7,13 @@ import numpy as np
 from engine.data.dates import date_order
 from engine.data.labels import collation_key, folded, tidy
 from engine.data.layout import Layout
+from engine.data.limits import MOST_LEVELS, MOST_SORTED_LEVELS
 from engine.data.missing import WORDS, missing_in_text
 from engine.data.options import ReadOptions
 from engine.data.pieces import Cells, Findings, ReadColumn, each, spread
 from engine.data.schema import Column, Kind
 from engine.data.table import ColumnFacts
 from engine.wording import listed, quoted, quoted_list
-
-MOST_LEVELS = 1000
 
 
 def label_column(cells: Cells, layout: Layout, options: ReadOptions, findings: Findings) -> ReadColumn:
@@ -23,7 +22,7 @@ def label_column(cells: Cells, layout: Layout, options: ReadOptions, findings: F
     _note_oddities(cells, texts, missing, findings)
     position: dict[str, int] = {}
     # With too many labels for a category however they merge, they are not worth merging or sorting.
-    if len(texts) <= 10 * MOST_LEVELS:
+    if len(texts) <= MOST_SORTED_LEVELS:
         texts = _merged(cells, texts, missing, options.merge_case, findings)
         position = {level: code for code, level in enumerate(sorted(set(texts) - missing, key=collation_key))}
     codes = each(

@@ -7,9 +7,10 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.data.choices import Choices, chosen_column, chosen_kind, predictor_names
 from engine.data.dataset import Dataset
-from engine.data.kinds import as_kind
+from engine.data.kinds import as_kind, labels_as_numbers
 from engine.data.labels import keep_levels, level_counts
 from engine.data.leaks import giveaways
+from engine.data.limits import MOST_LEVELS
 from engine.data.schema import Column, Kind, Schema
 from engine.data.table import Table
 from engine.data.target import checked_target, target_column
@@ -72,6 +73,7 @@ def prepare(table: Table, choices: Choices, progress: Progress = Progress()) -> 
     for use, name in (("folds", choices.fold_column), ("weights", choices.weight_column)):
         if name == choices.target:
             raise UserError(f"{quoted(choices.target)} cannot be both the column to predict and the {use}.")
+    lost = [note for name in choices.kinds for note in _lost_labels(table, name, choices.kinds[name])]
     target, outcomes = target_column(table, choices)
     predictors = [chosen_column(table, choices, name) for name in predictor_names(table, choices)]
     account, rows = _choose_rows(table, choices, outcomes, predictors)
@@ -84,8 +86,25 @@ def prepare(table: Table, choices: Choices, progress: Progress = Progress()) -> 
     data = Dataset(schema, x, y, rows, _weights(table, choices, rows), _folds(table, choices, rows))
     leaks = giveaways(data, progress)
     return Prepared(
-        table, choices, data, account, (*account.sentences, *_notes(table, choices, data, leaks)), leaks
+        table,
+        choices,
+        data,
+        account,
+        (*account.sentences, *lost, *_notes(table, choices, data, leaks)),
+        leaks,
     )
+
+
+def _lost_labels(table: Table, name: str, kind: Kind) -> list[str]:
+    """A note on the labels that become missing when their column is made numbers."""
+    column = table.column(name)
+    if kind != Kind.NUMBER:
+        return []
+    numbers = labels_as_numbers(column.levels, column.kind, table.facts[table.index(name)])
+    lost = [column.levels[code] for code in np.flatnonzero(np.isnan(numbers))]
+    if lost and len(lost) == len(numbers):
+        raise UserError(f"{quoted(name)} cannot be numbers: it holds labels such as {quoted_list(lost[:2])}.")
+    return [f"In {quoted(name)}, what is no number counts as missing: {quoted_list(lost)}."] if lost else []
 
 
 def _choose_rows(
@@ -123,6 +142,10 @@ def _with_levels_in_use(column: Column, values: Floats, rows: Ints) -> tuple[Col
     if not column.is_category:
         return column, values
     levels, codes = keep_levels(column.levels, values, level_counts(values[rows], len(column.levels)) > 0)
+    if len(levels) > MOST_LEVELS:
+        raise UserError(
+            f"{quoted(column.name)} has {len(levels):,} labels, and a predictor may have {MOST_LEVELS:,}."
+        )
     return replace(column, levels=levels), codes
 
 

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Floats, Ints
-from engine.data.options import ReadOptions
+from engine.data.options import ReadOptions, Source
 from engine.data.schema import Column
 from engine.errors import UserError
 from engine.stored import Stored
@@ -34,6 +35,11 @@ class ColumnFacts(Stored):
     # The text that stood in a number column, kept in case the column is made a category after all.
     stray_rows: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
     stray_texts: tuple[str, ...] = ()
+
+    def stray_text(self, row: int) -> str:
+        """Empty if this row had none."""
+        place = int(np.searchsorted(self.stray_rows, row))
+        return self.stray_texts[place] if row in self.stray_rows[place : place + 1] else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,9 +68,14 @@ class Table(Stored):
     def positions(self) -> dict[str, int]:
         return {column.name: position for position, column in enumerate(self.columns)}
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(self.positions)
+
+    @property
+    def origin(self) -> Source | None:
+        """What it was read from; None for generated data."""
+        return Path(self.source) if self.source else self.pasted or None
 
     def index(self, name: str) -> int:
         if name not in self.positions:
