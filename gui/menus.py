@@ -49,8 +49,8 @@ class Menus(QObject):
 
     def _fill_view(self, menu: QMenu) -> None:
         self._need_data += [
-            menu.addAction("Ne&xt view", QKeySequence("Ctrl+Tab"), partial(self._step_view, 1)),
-            menu.addAction("Pre&vious view", QKeySequence("Ctrl+Shift+Tab"), partial(self._step_view, -1)),
+            menu.addAction("Ne&xt view", QKeySequence("Ctrl+PgDown"), partial(self._step_view, 1)),
+            menu.addAction("Pre&vious view", QKeySequence("Ctrl+PgUp"), partial(self._step_view, -1)),
         ]
         menu.addSeparator()
         self.appearance = Appearance(self.window, menu)
