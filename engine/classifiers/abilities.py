@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol, runtime_checkable
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.classifiers.classes import SeenClasses
 from engine.classifiers.coding import Coding
 from engine.classifiers.coefficients import CoefficientTable
@@ -27,10 +27,16 @@ class Coded(Protocol):
     def coding(self) -> Coding: ...
 
 
-@runtime_checkable
-class HasCoefficients(Coded, Protocol):
+class _CodedClassifier(Coded, Protocol):
     @property
     def classes(self) -> SeenClasses: ...
+
+
+@runtime_checkable
+class HasCoefficients(_CodedClassifier, Protocol):
+    @property
+    def separation(self) -> str:
+        """The note on what separates the classes perfectly, or nothing."""
 
     def coefficients(self, schema: Schema) -> CoefficientTable: ...
 
@@ -67,26 +73,30 @@ class HasAxes(Protocol):
 
 
 @runtime_checkable
-class HasNeighbours(Protocol):
+class HasNeighbours(Coded, Protocol):
     @property
     def k(self) -> int: ...
 
-    def neighbours(self, case: Floats) -> tuple[Ints, Floats]:
+    def neighbours(self, case: Floats, among: Bools | None = None) -> tuple[Ints, Floats]:
         """Positions in `training` of the rows that vote on one row, nearest first, and their distances."""
 
 
 @runtime_checkable
-class HasSupportVectors(Protocol):
+class HasSupportVectors(_CodedClassifier, Protocol):
+    @property
+    def slope(self) -> float:
+        """With two classes, the log-odds for each unit of the score."""
+
     @property
     def support(self) -> Ints:
         """Positions in `training` of the rows on or inside the margin."""
 
-    def decision_scores(self, x: Floats) -> Floats:
+    def decision_scores(self, x: Floats, progress: Progress = ...) -> Floats:
         """Rows by classes. A class's score is 0 on its boundary and 1 at the edge of the margin."""
 
 
 @runtime_checkable
-class HasLossCurve(Protocol):
+class HasLossCurve(_CodedClassifier, Protocol):
     @property
     def loss_curve(self) -> Floats:
         """The penalised log loss on the training rows after each pass over them."""

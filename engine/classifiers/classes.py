@@ -25,6 +25,10 @@ class SeenClasses(Stored):
     def number(self, y: Ints) -> Ints:
         return np.searchsorted(self.positions, y)
 
+    def or_last(self, position: int) -> int:
+        """That class if it was seen, so that there is always one to draw."""
+        return position if position in self.positions else int(self.positions[-1])
+
     def labels(self, schema: Schema) -> list[str]:
         return [schema.classes[k] for k in self.positions]
 

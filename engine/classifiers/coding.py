@@ -41,24 +41,27 @@ class Coding(Stored):
     def is_dummy(self) -> Bools:
         return ~np.isnan(self.level)
 
-    def names(self, schema: Schema) -> list[str]:
+    def names(self, schema: Schema, joiner: str = "") -> list[str]:
         """The terms as R names them: the column's name, then any level."""
         columns = [schema.predictors[j] for j in self.source]
         return [
-            column.name + (column.levels[int(level)] if column.is_category else "")
+            column.name + (joiner + column.levels[int(level)] if column.is_category else "")
             for column, level in zip(columns, self.level, strict=True)
         ]
 
-    def apply(self, x: Floats) -> Floats:
+    def apply(self, x: Floats, out: Floats | None = None) -> Floats:
         """Rows by terms, with no gaps."""
-        z = np.empty((len(x), len(self)))
+        z = np.empty((len(x), len(self))) if out is None else out
         parallel_map(lambda rows: np.copyto(z[rows], self.apply_block(x[rows])), blocks(*z.shape))
         return z
 
     def apply_block(self, x: Floats) -> Floats:
-        z = standardise(x.take(self.source, axis=1), self.centre, self.scale)
+        dummy = self.is_dummy.any()
+        z = standardise(
+            x.take(self.source, axis=1) if dummy or len(self) < x.shape[1] else x, self.centre, self.scale
+        )
         z[np.isnan(z)] = 0
-        if self.is_dummy.any():
+        if dummy:
             z[:, self.is_dummy] = self._dummies(x)
         return z
 
@@ -73,7 +76,7 @@ class Coding(Stored):
 def standardise(x: Floats, centre: Floats, scale: Floats) -> Floats:
     """Gaps stay gaps."""
     with np.errstate(over="ignore"):
-        z = x - centre
+        z = np.subtract(x, centre, order="C")
         z /= scale
     return np.clip(z, -FARTHEST, FARTHEST, out=z)
 
@@ -120,7 +123,7 @@ def coding_notes(coding: Coding, data: Dataset, *, standardised: bool) -> list[s
     names = np.array(data.schema.names, object)
     numbers, categories = coding.source[~coding.is_dummy], np.unique(coding.source[coding.is_dummy])
     gaps = np.isnan(data.x)
-    gappy = gaps.any(axis=0) if gaps.any() else np.zeros(len(names), bool)
+    gappy = np.asarray(gaps.any(axis=0)) if gaps.any() else np.zeros(len(names), bool)
     first = ", but for the first (the reference)" if np.isfinite(coding.reference).any() else ""
     sentences = [
         (numbers[gappy[numbers]], "Gaps in {} are filled with the mean of the training rows."),

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from engine.wording import aligned, listed
+
 _Z95 = NormalDist().inv_cdf(0.975)
 
 
@@ -65,24 +67,22 @@ class CoefficientTable:
         return {"coefficients": coefficients, **rest, "dropped": list(self.dropped)}
 
     def text(self) -> str:
-        width = max(len(row.term) for row in self.rows)
-        heads = ("Estimate", "Std. error", "z", "p", "Odds ratio", "2.5%", "97.5%")
+        heads: tuple[str, ...] = ("", "Estimate", "Std. error", "z", "p", "Odds ratio", "2.5%", "97.5%")
         lines = []
         for outcome in self.outcomes:
-            lines.append(f"Log-odds of “{outcome}” against “{self.reference_class}”")
-            lines.append(" " * width + "".join(f"{head:>13}" for head in heads))
+            table = [heads]
             for row in (row for row in self.rows if row.outcome == outcome):
                 values = (row.estimate, row.std_error, row.z, row.p, row.odds_ratio, *row.interval)
                 cells = ("-" if math.isnan(value) else f"{value:.5g}" for value in values)
-                lines.append(row.term.ljust(width) + "".join(f"{cell:>13}" for cell in cells))
-            lines.append("")
+                table.append((row.term, *cells))
+            lines += [f"Log-odds of “{outcome}” against “{self.reference_class}”", aligned(table), ""]
         return "\n".join(lines + self.footnotes())
 
     def footnotes(self) -> list[str]:
         fit = f"Deviance {self.deviance:,.2f}"
         if not math.isnan(self.aic):
             fit += f" on {self.residual_df:,} degrees of freedom, AIC {self.aic:,.2f}"
-        levels = ", ".join(f"{name} = {level}" for name, level in self.reference_levels.items())
+        levels = listed([f"{name} = {level}" for name, level in self.reference_levels.items()], 8)
         fit += f". With no predictors (null deviance) {self.null_deviance:,.2f}."
         return [fit, f"Reference levels: {levels}."] if levels else [fit]
 

@@ -69,7 +69,7 @@ def level_counts(data: Dataset, predictor: int) -> Floats:
     shape = len(data.schema.classes), len(data.schema.predictors[predictor].levels)
     known = ~np.isnan(data.x[:, predictor])
     cells = data.y[known] * shape[1] + data.x[known, predictor].astype(np.int64)
-    return np.bincount(cells, data.row_weights[known], shape[0] * shape[1]).reshape(shape)
+    return np.bincount(cells, data.row_weights[known], shape[0] * shape[1]).reshape(shape).astype(np.float64)
 
 
 def row_shares(counts: Floats) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats
 
-_FOLD = 64
+_LONG = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +50,10 @@ def column_moments(x: Floats, weights: Floats) -> Moments:
 
 def _largest(values: Floats) -> Floats:
     """Each column's largest magnitude. Rows are laid end to end first, as numpy is slow along short ones."""
-    whole = len(values) // _FOLD * _FOLD
+    fold = max(_LONG // max(values.shape[1], 1), 1)
+    whole = len(values) // fold * fold
     parts = [values[whole:]]
     if whole and values.size:
-        long = values[:whole].reshape(whole // _FOLD, -1)
-        parts += [long.max(axis=0).reshape(_FOLD, -1), long.min(axis=0).reshape(_FOLD, -1)]
+        long = values[:whole].reshape(whole // fold, -1)
+        parts += [long.max(axis=0).reshape(fold, -1), long.min(axis=0).reshape(fold, -1)]
     return np.abs(np.concatenate(parts)).max(axis=0, initial=0)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
+from engine.classifiers.algebra import blocks
 from engine.classifiers.voting import TIED, add_votes
 
 
@@ -15,7 +16,7 @@ class Electorate:
     def __init__(
         self, rows: Floats, labels: Ints, amounts: Floats, weights: Floats, k: int, counts: int
     ) -> None:
-        self.rows, self.k, self._counts = np.require(rows, np.float64, "CW"), k, counts
+        self.rows, self.k, self._counts = np.require(rows, np.float64, ["C", "W"]), k, counts
         self._labels = np.array(labels, np.int64)
         self._amounts, self._weights = np.array(amounts, np.float64), np.array(weights, np.float64)
         # The screen is rough, in single precision. Shrinking the lengths by its error keeps it a lower bound.
@@ -28,9 +29,13 @@ class Electorate:
         votes = self._by_tree(cases) if self.uses_tree else self._by_scan(cases)
         return votes[:, :-1] / votes[:, -1:]
 
-    def voters(self, case: Floats) -> tuple[Ints, Floats]:
-        squares = np.square(self.rows - case).sum(axis=1)
-        near = np.flatnonzero(squares <= np.partition(squares, self.k - 1)[self.k - 1] * TIED)
+    def voters(self, case: Floats, allowed: Bools) -> tuple[Ints, Floats]:
+        squares = np.concatenate(
+            [np.square(self.rows[part] - case).sum(axis=1) for part in blocks(*self.rows.shape)]
+        )
+        squares[~allowed] = np.inf
+        last = min(self.k, int(allowed.sum())) - 1
+        near = np.flatnonzero(squares <= np.partition(squares, last)[last] * TIED)
         near = near[np.argsort(squares[near], kind="stable")]
         return near, np.sqrt(squares[near])
 
@@ -56,7 +61,7 @@ class Electorate:
         return votes
 
     @cached_property
-    def _tree(self) -> tuple[Any, Floats, Floats]:
+    def _tree(self) -> tuple[Any, Ints, Any]:
         """A k-d tree of the distinct rows, and for each its number of copies and their votes."""
         from scipy.spatial import KDTree
 
@@ -70,7 +75,7 @@ class Electorate:
             -1, width
         )
         votes[:, -1] = np.bincount(point, self._weights)
-        return KDTree(ordered[fresh], balanced_tree=False), np.bincount(point).astype(np.float64), votes
+        return KDTree(ordered[fresh], balanced_tree=False), np.bincount(point), votes
 
     def _by_tree(self, cases: Floats, spare: int = 1) -> Floats:
         tree, copies, ballots = self._tree

@@ -4,11 +4,13 @@ Coefficients have a row for each class but the first, and a column for each colu
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.classifiers.algebra import blocks
+from engine.classifiers.algebra import blocks, cross_product
+from engine.classifiers.information import information
 from engine.parallel import parallel_map
 from engine.progress import Progress
 
@@ -35,10 +37,13 @@ class Likelihood:
     ridge: float
     progress: Progress
 
+    @cached_property
+    def products(self) -> Floats:
+        return cross_product(self.design, self.weights, self.progress)
+
     def maximise(self) -> Optimum:
         """For two classes this takes the steps of R's glm, so that even the standard errors agree."""
-        coefficients = self._start()
-        loss, fitted = self._evaluate(coefficients)
+        coefficients, loss, fitted = self._start()
         first = earlier = latest = self._curvature(fitted)
         settled = 0
         for steps in range(2, _MOST_STEPS + 1):
@@ -58,15 +63,31 @@ class Likelihood:
         runaway = bool(settled or steps == _MOST_STEPS or (not self.ridge and deviance < 1e-6))
         return Optimum(coefficients, max(deviance, 0.0), steps, runaway, (first, earlier, latest))
 
-    def _start(self) -> Floats:
-        start = np.zeros((self.classes - 1, self.design.shape[1]))
-        if self.classes > 2 or self.ridge:
-            totals = np.bincount(self.y, self.weights)
-            start[:, 0] = np.log(totals[1:] / totals[0])
-            return start
+    def _start(self) -> tuple[Floats, float, Floats]:
+        if self.classes > 2:
+            return self._start_from_means()
         guess = (self.weights * self.y + 0.5) / (self.weights + 1)
-        working = guess * (1 - guess) * np.log(guess / (1 - guess)) + self.y - guess
-        return solve(self._curvature(guess[None]), (self.weights * working) @ self.design)[None]
+        variance = guess * (1 - guess)
+        working = variance * np.log(guess / (1 - guess)) + self.y - guess
+        alike = (variance == variance[0]).all()
+        curvature = variance[0] * self.products + self._penalty if alike else self._curvature(guess[None])
+        start = solve(curvature, (self.weights * working) @ self.design)[None]
+        return start, *self._evaluate(start)
+
+    def _start_from_means(self) -> tuple[Floats, float, Floats]:
+        """Discriminant analysis, a little blurred, lands near the answer for the price of one pass."""
+        sums = ((self.y == np.arange(self.classes)[:, None]) * self.weights) @ self.design
+        totals, means = sums[:, 0], sums[:, 1:] / sums[:, :1]
+        centre = totals @ means / totals.sum()
+        total = self.products[1:, 1:] - totals.sum() * np.outer(centre, centre)
+        away = means - centre
+        within = total - 0.95 * (away.T * totals) @ away + self.ridge * np.eye(len(total))
+        slopes = solve(within, away.T).T * totals.sum()
+        full = np.column_stack([-(slopes * (means + centre)).sum(axis=1) / 2, slopes])
+        start = np.zeros_like(full[1:])
+        start[:, 0] = np.log(totals[1:] / totals[0])
+        move, loss, fitted = self._descend(start, full[1:] - full[0], self._evaluate(start)[0])
+        return start + move, loss, fitted
 
     def _descend(self, coefficients: Floats, move: Floats, loss: float) -> tuple[Floats, float, Floats]:
         """Halve a step that overshoots."""
@@ -84,6 +105,10 @@ class Likelihood:
         def deviance(rows: slice) -> float:
             self.progress.check()
             y = self.y[rows]
+            if self.classes == 2:
+                return _binary_deviance(
+                    self.design[rows] @ coefficients[0], y, self.weights[rows], fitted[0, rows]
+                )
             scores = np.zeros((self.classes, len(y)))
             np.matmul(coefficients, self.design[rows].T, out=scores[1:])
             scores -= scores.max(axis=0)
@@ -100,6 +125,10 @@ class Likelihood:
         """With three or more classes the penalty treats all alike, whichever is the reference."""
         return self.ridge * (np.eye(self.classes - 1) - (self.classes > 2) / self.classes)
 
+    @cached_property
+    def _penalty(self) -> Floats:
+        return np.kron(self._class_penalty, np.diag(np.arange(self.design.shape[1]) > 0)).astype(np.float64)
+
     def _pull(self, coefficients: Floats) -> Floats:
         pull = self._class_penalty @ coefficients
         pull[:, 0] = 0
@@ -112,36 +141,29 @@ class Likelihood:
 
     def _curvature(self, fitted: Floats) -> Floats:
         others, width = self.classes - 1, self.design.shape[1]
-        runs = blocks(len(self.y), min(others * width, 256))
+        runs = blocks(len(self.y), min(others * width, 128))
 
         def add_up(share: list[slice]) -> Floats:
             total = np.zeros((others * width, others * width))
             for rows in share:
                 self.progress.check()
-                total += _information(self.design[rows], fitted[:, rows], self.weights[rows])
+                total += information(self.design[rows], fitted[:, rows], self.weights[rows])
             return total
 
-        total = np.sum(parallel_map(add_up, [runs[i::4] for i in range(min(4, len(runs)))]), axis=0)
-        if self.ridge:
-            total += np.kron(self._class_penalty, np.diag(np.arange(width) > 0))
-        return total
+        return np.asarray(
+            sum(parallel_map(add_up, [runs[i::4] for i in range(min(4, len(runs)))])) + self._penalty
+        )
 
 
-def _information(design: Floats, fitted: Floats, weights: Floats) -> Floats:
-    others, width = len(fitted), design.shape[1]
-    if others == 1:
-        scaled = design * np.sqrt(weights * fitted[0] * (1 - fitted[0]))[:, None]
-        return scaled.T @ scaled
-    scaled = np.multiply(design.T, np.sqrt(weights), order="C")
-    spread = (fitted[:, None, :] * scaled).reshape(others * width, -1)
-    information = -(spread @ spread.T)
-    own = (spread @ scaled.T).reshape(others, width, width)
-    each = np.arange(others)
-    information.reshape(others, width, others, width)[each, :, each, :] += own
-    return information
+def _binary_deviance(log_odds: Floats, y: Ints, weights: Floats, fitted: Floats) -> float:
+    """It also fills `fitted`."""
+    against = np.exp(-np.abs(log_odds))
+    above = np.maximum(log_odds, 0)
+    np.divide(np.maximum(against, log_odds > 0), 1 + against, out=fitted)
+    return 2 * float(weights @ (np.log1p(against) + (above - y * log_odds)))
 
 
 def solve(curvature: Floats, right: Floats) -> Floats:
     """A trace added to the diagonal keeps the directions that separation flattens from dividing by 0."""
-    trace = 1e-14 * max(curvature.diagonal().max(), 1e-3)
-    return np.linalg.solve(curvature + trace * np.eye(len(curvature)), right)
+    trace = 1e-14 * max(curvature.diagonal().max(initial=0), 1e-3)
+    return np.asarray(np.linalg.solve(curvature + trace * np.eye(len(curvature)), right), np.float64)

@@ -5,7 +5,7 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.classifiers.coding import Coding
 from engine.data.schema import Schema
-from engine.wording import quoted_list
+from engine.wording import quoted, quoted_list
 
 
 def separation_note(
@@ -20,7 +20,8 @@ def separation_note(
         causes = [f"a combination of {involved} tells some classes apart without a mistake"]
     return (
         f"Perfect separation: {'; '.join(causes)}. The estimates concerned grow without limit, so their "
-        "standard errors and p-values are withheld. The model still predicts; a ridge keeps it finite."
+        "standard errors and p-values are withheld. The model still predicts. "
+        "A ridge penalty would keep the estimates finite."
     )
 
 
@@ -47,6 +48,7 @@ def _by_levels(schema: Schema, coding: Coding, z: Floats, y: Ints, labels: list[
         empty = counts.reshape(len(levels), -1) == 0
         column = schema.predictors[j]
         for k in np.flatnonzero(empty.any(axis=0)):
-            where = quoted_list([column.levels[level] for level in levels[empty[:, k]]])
+            named = [quoted(column.levels[level]) for level in levels[empty[:, k]]]
+            where = " or ".join(named if len(named) < 5 else [*named[:3], f"one of {len(named) - 3:,} more"])
             causes.append(f"“{labels[k]}” never occurs where “{column.name}” is {where}")
     return causes

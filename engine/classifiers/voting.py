@@ -2,11 +2,26 @@
 
 from typing import Any
 
-from engine.jit import bare_kernel
+from engine.jit import bare_kernel, bare_subroutine
 
 # Squared distances within this ratio are tied. It is far above rounding error and far below real differences.
 TIED = 1 + 1e-9
 _RUN = 64
+
+
+@bare_subroutine
+def _squared_distance(one: Any, other: Any) -> float:
+    """In four sums, which the processor can add at once."""
+    a = b = c = d = 0.0
+    whole = len(one) // 4
+    for i in range(whole):
+        a += (one[4 * i] - other[4 * i]) ** 2
+        b += (one[4 * i + 1] - other[4 * i + 1]) ** 2
+        c += (one[4 * i + 2] - other[4 * i + 2]) ** 2
+        d += (one[4 * i + 3] - other[4 * i + 3]) ** 2
+    for j in range(4 * whole, len(one)):
+        a += (one[j] - other[j]) ** 2
+    return a + b + c + d
 
 
 @bare_kernel
@@ -34,9 +49,7 @@ def add_votes(
             for i in range(len(run)):
                 if run[i] > limit:
                     continue
-                distance = 0.0
-                for j in range(rows.shape[1]):
-                    distance += (cases[case, j] - rows[start + i, j]) ** 2
+                distance = _squared_distance(cases[case], rows[start + i])
                 if distance > nearest[0] * TIED:
                     continue
                 found[count], distances[count] = start + i, distance

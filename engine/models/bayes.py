@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -44,17 +45,23 @@ class NaiveBayes(BlockPredictor, Stored):
     shares: tuple[Floats, ...]  # for each category, classes by levels
     notes: tuple[str, ...]
 
-    assumption = "Naive Bayes takes the predictors to be independent within a class, so no ellipse is tilted."
+    assumption = (
+        "Naive Bayes describes each predictor on its own, as if they were independent within a class."
+    )
 
     @property
     def _width(self) -> int:
         return len(self.numbers) + self.classes.total
 
+    @cached_property
+    def _log_variances(self) -> Floats:
+        return 2 * (np.log(self.spreads) - np.log(self.spreads.max(axis=0)))
+
     def _predict_block(self, x: Floats) -> Floats:
-        values = x.take(self.numbers, axis=1)
+        values = x if len(self.numbers) == x.shape[1] else x.take(self.numbers, axis=1)
         gaps = np.isnan(values)
         gappy = gaps.any()
-        heights = 2 * (np.log(self.spreads) - np.log(self.spreads.max(axis=0)))
+        heights = self._log_variances
         scores = np.empty((len(self.classes), len(x)))
         for k, out in enumerate(scores):
             z = standardise(values, self.means[k], self.spreads[k])
@@ -97,7 +104,7 @@ def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> NaiveB
     shares = []
     for j in categories:
         progress.check()
-        counts = level_counts(data, j)[classes.positions]
+        counts = level_counts(data, int(j))[classes.positions]
         counts[counts.sum(axis=1) == 0] = row_shares(counts.sum(axis=0, keepdims=True))
         shares.append(row_shares(counts + params["laplace"] * counts.any(axis=0)))
     holed = [j for j, table in zip(categories, shares, strict=True) if (table.any(0) & ~table.all(0)).any()]
@@ -135,12 +142,12 @@ def _bells(data: Dataset, classes: SeenClasses, progress: Progress) -> tuple[Flo
     means, spreads = np.array([m.mean for m in own]), np.array([m.spread_of_known for m in own])
     known = np.array([m.known for m in own])
     # Only a column that is flat in some class needs a look at all the rows.
-    flat = (spreads == 0).any(axis=0)
+    flat = spreads.min(axis=0) == 0
     overall = column_moments(data.x[:, flat], weights)
     means[:, flat] = np.where(known[:, flat] > 0, means[:, flat], overall.mean)
     stand_in = overall.spread_of_known * np.where(known[:, flat] > 1, LEAST_SPREAD, 1)
     spreads[:, flat] = np.where(spreads[:, flat] > 0, spreads[:, flat], stand_in)
-    return means, spreads, (spreads > 0).all(axis=0), flat
+    return means, spreads, spreads.min(axis=0) > 0, flat
 
 
 BAYES = Learner(

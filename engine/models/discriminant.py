@@ -174,15 +174,15 @@ def _fit_quadratic(data: Dataset, params: Params, seed: int, progress: Progress)
 
 LDA = Learner(
     key="lda",
-    title="Linear discriminant (LDA)",
-    summary="Bell-shaped classes that share one shape, with straight boundaries.",
+    title="LDA",
+    summary="Linear discriminant analysis: bell-shaped classes of one shape.",
     fit=_fit_linear,
     parameters=(PRIORS,),
 )
 QDA = Learner(
     key="qda",
-    title="Quadratic discriminant (QDA)",
-    summary="Bell-shaped classes, each with its own shape, with curved boundaries.",
+    title="QDA",
+    summary="Quadratic discriminant analysis: bell-shaped classes, each of its own shape.",
     fit=_fit_quadratic,
     parameters=(
         Number(

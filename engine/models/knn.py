@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.classifiers.algebra import BlockPredictor
 from engine.classifiers.classes import counted_rows, seen_classes
 from engine.classifiers.coding import Coding, coding_notes, learn_coding
@@ -49,8 +49,9 @@ class NearestNeighbours(BlockPredictor, Stored):
         means = self._electorate.means(self.coding.apply_block(x))
         return means if self.classes else means[:, 0]
 
-    def neighbours(self, case: Floats) -> tuple[Ints, Floats]:
-        near, distances = self._electorate.voters(self.coding.apply_block(case[None])[0])
+    def neighbours(self, case: Floats, among: Bools | None = None) -> tuple[Ints, Floats]:
+        allowed = np.ones(len(self.rows), bool) if among is None else among[self.positions]
+        near, distances = self._electorate.voters(self.coding.apply_block(case[None])[0], allowed)
         return self.positions[near], distances
 
 
@@ -75,8 +76,8 @@ def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> Model:
 
 KNN = Learner(
     key="knn",
-    title="Nearest neighbours (KNN)",
-    summary="Asks the k most similar training rows.",
+    title="Nearest neighbours",
+    summary="KNN: asks the k most similar training rows.",
     fit=_fit,
     parameters=(
         Integer(

@@ -1,13 +1,13 @@
 """Logistic regression, for two classes or more."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.classifiers.algebra import BlockPredictor, cross_product, independent_columns, steady_product
+from engine.classifiers.algebra import BlockPredictor, independent_columns, steady_product
 from engine.classifiers.classes import SeenClasses, counted_rows, seen_classes
 from engine.classifiers.coding import COLLINEAR, Coding, coding_notes, learn_coding, too_many_terms
 from engine.classifiers.coefficients import Coefficient, CoefficientTable
@@ -40,6 +40,10 @@ class LogisticModel(BlockPredictor, Stored):
     rows: int
     ridge: float
     notes: tuple[str, ...]
+
+    @property
+    def separation(self) -> str:
+        return self.notes[0] if self.unbounded.any() else ""
 
     def log_scores(self, x: Floats) -> Floats:
         """The log-odds of each seen class against the first."""
@@ -92,28 +96,30 @@ def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> Model:
     if len(classes) == 1 and (constant := nothing_to_learn(data, len(coding))):
         return constant
     _check_size(data, coding, len(classes), ridge)
-    y, design = classes.number(data.y), np.ones((len(data), len(coding) + 1))
-    design[:, 1:] = coding.apply(data.x)
+    y, design = classes.number(data.y), np.empty((len(data), len(coding) + 1))
+    design[:, 0] = 1
+    coding.apply(data.x, out=design[:, 1:])
     notes = coding_notes(coding, data, standardised=ridge > 0) + classes.notes(data.schema)
 
+    likelihood = Likelihood(design, y, len(classes), data.row_weights, ridge, progress)
     kept = np.ones(len(coding) + 1, bool)
     if not ridge:
-        kept = independent_columns(cross_product(design, data.row_weights, progress), progress)
+        kept = independent_columns(likelihood.products, progress)
     if not kept.all():
         twins = quoted_list(np.array(coding.names(data.schema), object)[~kept[1:]].tolist())
         notes.append(COLLINEAR.format(twins))
-    used, basis = _row_space(design) if ridge else (design if kept.all() else design[:, kept], None)
-    optimum = Likelihood(used, y, len(classes), data.row_weights, ridge, progress).maximise()
+        likelihood = replace(likelihood, design=design[:, kept])
+    optimum = _maximise_wide(likelihood) if ridge and len(coding) >= len(data) else likelihood.maximise()
 
     shape = (len(classes) - 1, len(kept))
     weights, errors, unbounded = np.zeros(shape), np.full(shape, np.nan), np.zeros(shape, bool)
-    weights[:, kept] = optimum.coefficients if basis is None else optimum.coefficients @ basis
+    weights[:, kept] = optimum.coefficients
     if ridge:
         notes.append("The ridge penalty shrinks the estimates, so standard errors and p-values do not apply.")
     else:
         errors[:, kept], unbounded[:, kept] = _std_errors(optimum, coding, kept)
     if unbounded.any():
-        labels, terms = classes.labels(data.schema), unbounded[:, 1:].any(axis=0)
+        labels, terms = classes.labels(data.schema), np.asarray(unbounded[:, 1:].any(axis=0))
         notes.insert(0, separation_note(data.schema, coding, design[:, 1:], y, labels, terms))
     totals = np.bincount(y, data.row_weights)
     null = float(-2 * totals @ np.log(totals / totals.sum()))
@@ -143,17 +149,15 @@ def _check_size(data: Dataset, coding: Coding, classes: int, ridge: float) -> No
         raise too_many_terms(coding, data.schema, what)
 
 
-def _row_space(design: Floats) -> tuple[Floats, Floats | None]:
+def _maximise_wide(likelihood: Likelihood) -> Optimum:
     """A ridge solution lies in the span of the rows, so a wide table can be turned to fewer columns."""
-    if design.shape[1] <= len(design):
-        return design, None
-    z = design[:, 1:]
+    z = likelihood.design[:, 1:]
     squares, vectors = np.linalg.eigh(z @ z.T)
     real = squares > 1e-12 * squares[-1]
     lengths, vectors = np.sqrt(squares[real]), vectors[:, real]
-    basis = np.zeros((len(lengths) + 1, design.shape[1]))
-    basis[0, 0], basis[1:, 1:] = 1, (vectors / lengths).T @ z
-    return np.column_stack([design[:, 0], vectors * lengths]), basis
+    turned = replace(likelihood, design=np.column_stack([np.ones(len(z)), vectors * lengths])).maximise()
+    slopes = turned.coefficients[:, 1:] / lengths @ vectors.T @ z
+    return replace(turned, coefficients=np.column_stack([turned.coefficients[:, 0], slopes]))
 
 
 def _std_errors(optimum: Optimum, coding: Coding, kept: Bools) -> tuple[Floats, Bools]:

@@ -41,9 +41,9 @@ class SupportVectorMachine(BlockPredictor, Stored):
     def _predict_block(self, x: Floats) -> Floats:
         return self.classes.probabilities(self.machine.scores(self.coding.apply_block(x)) * (self.slope / 2))
 
-    def decision_scores(self, x: Floats) -> Floats:
+    def decision_scores(self, x: Floats, progress: Progress = Progress()) -> Floats:
         scores = np.full((len(x), self.classes.total), -np.inf)
-        scores[:, self.classes.positions] = _scores(self.machine, self.coding.apply(x), Progress())
+        scores[:, self.classes.positions] = _scores(self.machine, self.coding.apply(x), progress)
         return scores
 
 

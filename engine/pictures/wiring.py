@@ -1,0 +1,38 @@
+"""A network's units and weights, cut down to as many as can be drawn."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.classifiers.abilities import HasLossCurve
+from engine.data.dataset import Dataset
+from engine.models.baseline import constant_model
+
+MOST_UNITS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Wiring:
+    inputs: list[str]
+    outputs: Ints  # class positions
+    strengths: list[Floats]  # each layer's weights between the units shown, from -1 to 1
+    sizes: list[int]  # how many units each layer really has, inputs first
+    baseline_loss: float
+
+
+def wiring(model: HasLossCurve, training: Dataset) -> Wiring:
+    """A layer with too many units keeps those with the heaviest weights."""
+    layers, coding, schema = model.layers, model.coding, training.schema
+    heft = [np.square(layer).sum(axis=1) for layer in layers] + [np.square(layers[-1]).sum(axis=0)]
+    shown = [np.sort(np.argsort(-each, kind="stable")[:MOST_UNITS]) for each in heft]
+    cut = [layer[np.ix_(shown[i], shown[i + 1])] for i, layer in enumerate(layers)]
+    names = coding.names(schema, joiner=" = ")
+    shares = constant_model(training).answer[model.classes.positions]
+    return Wiring(
+        [names[j] for j in shown[0]],
+        model.classes.positions[-layers[-1].shape[1] :][shown[-1]],
+        [layer / (np.abs(layer).max() or 1) for layer in cut],
+        [len(each) for each in heft],
+        float(-shares @ np.log(shares)),
+    )

@@ -1,0 +1,89 @@
+"""All that the baseline knows: the class shares, or the mean."""
+
+from typing import cast
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.classifiers.abilities import HasConstantAnswer
+from engine.pictures.rug import histogram
+from engine.wording import counted, number, percent
+from gui.theme import faded, theme
+from gui.view import View
+from gui.widgets.card import Card
+from gui.widgets.controls import column
+from gui.widgets.legend import Key
+from gui.widgets.plot import DASHED, Plot
+from gui.workspace import Workspace
+
+_MOST_BARS = 26
+
+
+class BaselineView(View):
+    ability = HasConstantAnswer
+    without_ability = "This view needs the baseline."
+    suggests = "baseline"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.plot = Plot()
+        self._card = Card("Class shares", self.plot)
+        self.setLayout(column(self._card))
+
+    def refresh(self) -> None:
+        answer = cast(HasConstantAnswer, self.run.model).answer
+        if self.run.training.schema.classes:
+            self._show_shares(answer)
+        else:
+            self._show_mean(float(answer[0]))
+
+    def _show_shares(self, shares: Floats) -> None:
+        plot, training = self.plot, self.run.training
+        classes, order = training.schema.classes, np.argsort(-shares, kind="stable")[:_MOST_BARS].tolist()
+        self._card.set_title(
+            "Class shares" if len(order) == len(classes) else f"The {len(order)} commonest classes"
+        )
+        plot.clear()
+        plot.set_legend([])
+        plot.set_labels("Share of the training rows", "")
+        for place, k in enumerate(order):
+            plot.bars(theme.class_colour(k), x0=[0], width=[shares[k]], y=[-place], height=0.62)
+            plot.text(shares[k], -place, f" {percent(shares[k])}", theme.colours.ink)
+        plot.name_ticks("left", [classes[k] for k in order], [-place for place in range(len(order))])
+        room = max(5 - len(order), 0) / 2 + 0.5
+        plot.set_range(x=(0, shares.max() * 1.12), y=(1 - len(order) - room, room))
+        rows = counted(len(training), "training row") + " as weighted" * (training.weights is not None)
+        self.say(
+            f"Always answering “{classes[order[0]]}” is right for {percent(shares.max())} of the {rows}. "
+            "A model has learned something only if it does better."
+        )
+
+    def _show_mean(self, mean: float) -> None:
+        plot, training, colours = self.plot, self.run.training, theme.colours
+        found = self.compute(
+            "Counting the rows",
+            training,
+            lambda _: histogram(training.y, np.zeros(len(training), np.int64), training.row_weights, 1),
+        )
+        if found is None:
+            return
+        (edges, heights), name = found, training.schema.target.name
+        self._card.set_title(f"The spread of {name}")
+        plot.clear()
+        plot.name_ticks("left", None)
+        plot.set_labels(name, "Density")
+        plot.bars(
+            faded(theme.class_colour(0), 0.55),
+            x0=edges[:-1],
+            width=np.diff(edges) * 0.94,
+            y0=0,
+            height=heights[0],
+        )
+        plot.guide(mean, colours.ink, upright=True, width=2)
+        plot.set_legend([Key(f"Mean, {number(mean)}", colours.ink, dash=DASHED)])
+        plot.set_range()
+        rows = counted(len(training), "training row")
+        self.say(
+            f"The baseline always answers {number(mean)}, the mean of the {rows}. "
+            "A model has learned something only if its error is smaller."
+        )

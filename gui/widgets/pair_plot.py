@@ -1,0 +1,66 @@
+"""The training rows on two predictors that the user picks, for a model to draw over."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from engine.data.dataset import Dataset
+from engine.maps.plane import axis_names, plane_of, telling_pair
+from engine.maps.scatter import Scatter, scatter_of
+from gui.background import Background
+from gui.widgets.controls import Picker
+from gui.widgets.map_plot import MapPlot
+
+
+class PairPlot(MapPlot):
+    """Put its `pickers` in the card's header."""
+
+    def __init__(self, on_pick: Callable[[], object], draggable: bool = False) -> None:
+        super().__init__(draggable)
+        self.pickers = (
+            Picker("Across", on_pick=lambda _: on_pick()),
+            Picker("Up", on_pick=lambda _: on_pick()),
+        )
+        self._offered: tuple[str, ...] = ()
+        self._pair = ("", "")
+        self._overlay: list[Any] = []
+
+    def placed(
+        self, background: Background, data: Dataset, among: Sequence[int] | None = None
+    ) -> Scatter | None:
+        """The rows on the picked pair, or None for now. Picks last as long as the same predictors do."""
+        schema = data.schema
+        names = axis_names(schema) if among is None else tuple(schema.predictors[j].name for j in among)
+        if names != self._offered:
+            first = background.get(
+                "Choosing predictors",
+                (data, names),
+                lambda progress: telling_pair(data if among is None else data.only(among), progress),
+            )
+            if first is None:
+                return None
+            self._offered, self._pair = names, first
+            for picker, name in zip(self.pickers, first, strict=True):
+                picker.set_options(dict(zip(names, names, strict=True)), name)
+        for picker in self.pickers:
+            picker.setVisible(len(names) > 2)
+        pair = self._pair = self._picked() if len(names) > 1 else (names[0], schema.target.name)
+        return background.get(
+            "Placing the rows", (data, pair), lambda _: scatter_of(data, plane_of(data, *pair))
+        )
+
+    def _picked(self) -> tuple[str, str]:
+        """Picking the other axis's predictor swaps the two."""
+        pair = self.pickers[0].value, self.pickers[1].value
+        if pair[0] == pair[1]:
+            pair = self._pair[1], self._pair[0]
+            for picker, name in zip(self.pickers, pair, strict=True):
+                picker.set_value(name)
+        return pair
+
+    def overlay(self, *items: Any) -> None:
+        """These items, just drawn, replace those of the last call."""
+        for item in self._overlay:
+            self.removeItem(item)
+        self._overlay = list(items)
+        for item in items:
+            item.setZValue(8)
