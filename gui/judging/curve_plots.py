@@ -11,6 +11,7 @@ from engine.evaluation.sketch import CurvePicture, Line
 from engine.evaluation.text import interval_text
 from engine.wording import fixed
 from gui.theme import faded, theme
+from gui.widgets.glossary import explained_by
 from gui.widgets.legend import Key, Legend
 from gui.widgets.plot import DASHED, SOLID, Plot
 
@@ -94,6 +95,7 @@ class _CurvePlot(ThresholdPlot):
 class RocPlot(_CurvePlot):
     def __init__(self) -> None:
         super().__init__(*ROC_LABELS)
+        explained_by(self, "roc")
 
     def draw(self, picture: CurvePicture, colour: str, level: float = 0.95) -> None:
         start_unit_square(self)

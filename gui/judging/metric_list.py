@@ -1,9 +1,19 @@
 """Metrics, each with its formula and the counts filled in."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QFont,
+    QFontMetrics,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from engine.evaluation.metrics import METRICS, Counts, Metric
@@ -12,6 +22,7 @@ from gui.text import tooltip
 from gui.theme import theme
 from gui.widgets.card import Card
 from gui.widgets.controls import scrolling
+from gui.widgets.glossary import explained_by, look_up
 
 Align = Qt.AlignmentFlag
 
@@ -31,6 +42,7 @@ class MetricList(QWidget):
         self._guess = ""
         self._current: int | None = None
         self.setMouseTracking(True)
+        self.setCursor(Qt.CursorShape.WhatsThisCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def set_counts(self, counts: Counts, names: tuple[str, str]) -> None:
@@ -85,19 +97,23 @@ class MetricList(QWidget):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.colours.selection))
             painter.drawRoundedRect(boxes[self._current], 5, 5)
+        fonts = theme.font(), theme.font(14, bold=True), theme.font(11)
         for metric, box, height in zip(self.metrics, boxes, self._heights(), strict=True):
             spare = (box.height() - height) / 2
-            self._paint_metric(painter, metric, self._counts, box.adjusted(6, spare + 2, -6, -spare))
+            self._paint_metric(painter, metric, self._counts, box.adjusted(6, spare + 2, -6, -spare), fonts)
 
-    def _paint_metric(self, painter: QPainter, metric: Metric, counts: Counts, box: QRectF) -> None:
+    def _paint_metric(
+        self, painter: QPainter, metric: Metric, counts: Counts, box: QRectF, fonts: tuple[QFont, ...]
+    ) -> None:
+        plain, bold, small = fonts
         colours, value, remark = theme.colours, metric.of(counts), self.remark(metric)
         painter.setPen(QColor(colours.ink))
-        painter.setFont(theme.font())
+        painter.setFont(plain)
         title = painter.drawText(box, Align.AlignLeft, metric.title)
         painter.setPen(QColor(colours.warning if remark else colours.ink))
-        painter.setFont(theme.font(14, bold=True))
+        painter.setFont(bold)
         figure = painter.drawText(box, Align.AlignRight, fixed(value))
-        painter.setFont(theme.font(11))
+        painter.setFont(small)
         below = box.adjusted(0, theme.px(17), 0, 0)
         if remark:
             between = QRectF(title.topRight(), figure.bottomLeft())
@@ -106,9 +122,7 @@ class MetricList(QWidget):
                 return
             painter.drawText(between, Align.AlignCenter, _GUESSING)
         painter.setPen(QColor(colours.muted))
-        painter.drawText(
-            below, Qt.TextFlag.TextWordWrap, _formula(metric, counts, painter.fontMetrics(), below)
-        )
+        painter.drawText(below, Qt.TextFlag.TextWordWrap, _formula(metric, counts, small, below))
 
     def _point_at(self, index: int | None) -> None:
         if index == self._current:
@@ -116,6 +130,7 @@ class MetricList(QWidget):
         self._current = index
         metric = None if index is None else self.metrics[index]
         self.pointed.emit(metric.cells if metric else frozenset())
+        explained_by(self, metric.key if metric else "")
         if metric and self._counts:
             worked = (
                 f"{metric.formula}\n= {metric.filled_in(self._counts)}\n= {fixed(metric.of(self._counts), 6)}"
@@ -129,6 +144,11 @@ class MetricList(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         under = (i for i in range(len(self.metrics)) if self.row_rect(i).contains(event.position()))
         self._point_at(next(under, None))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+        if self._current is not None:
+            look_up(self.metrics[self._current].key, self)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._point_at(None)
@@ -147,12 +167,23 @@ class MetricList(QWidget):
             event.ignore()
 
 
-def _formula(metric: Metric, counts: Counts, font: QFontMetrics, box: QRectF) -> str:
+def _formula(metric: Metric, counts: Counts, font: QFont, box: QRectF) -> str:
     """With its letters too if there is room; cut short only if the counts are huge."""
-    filled = metric.filled_in(counts)
+    filled, size = metric.filled_in(counts), font.pixelSize()
     # Judged on the widest counts possible, so that the letters do not come and go during a drag.
     widest = metric.filled_in(Counts(counts.positives, counts.negatives, counts.positives, counts.negatives))
-    if font.horizontalAdvance(f"{metric.formula} = {widest}") <= box.width():
+    if _width(f"{metric.formula} = {widest}", size) <= box.width():
         return f"{metric.formula} = {filled}"
-    lines = 1.8 if box.height() >= 2 * font.height() else 1
-    return font.elidedText(filled, Qt.TextElideMode.ElideRight, int(box.width() * lines))
+    room = int(box.width() * (1.8 if box.height() >= 2.4 * size else 1))
+    return (
+        filled
+        if _width(widest, size) <= room
+        else QFontMetrics(font).elidedText(filled, Qt.TextElideMode.ElideRight, room)
+    )
+
+
+@lru_cache(maxsize=64)
+def _width(text: str, pixel_size: int) -> int:
+    font = theme.font()
+    font.setPixelSize(pixel_size)
+    return QFontMetrics(font).horizontalAdvance(text)

@@ -19,12 +19,6 @@ from gui.workspace import Workspace
 
 NOT_APPLICABLE = Cell("–", float("nan"), muted=True)
 
-_HEADERS = {
-    "sensitivity": "Sens.",
-    "specificity": "Spec.",
-    "balanced_accuracy": "Bal. acc.",
-    "brier": "Brier",
-}
 _TIPS = {
     "auc": "The area under the ROC curve: the chance that a positive row outscores a negative one.",
     "brier": "Brier score: the mean squared gap between probability and truth. Lower is better.",
@@ -38,7 +32,7 @@ _UNDEFINED_WHEN = {"auc": "the rows are all of one class", "r2": "the observed v
 
 
 def metric_header(key: str) -> str:
-    return _HEADERS.get(key) or (METRICS[key].short_title if key in METRICS else TITLES[key])
+    return METRICS[key].short_title if key in METRICS else TITLES[key]
 
 
 def metric_tip(key: str) -> str:

@@ -11,6 +11,7 @@ from engine.evaluation import best
 from engine.evaluation.sketch import CurvePicture, threshold_text
 from engine.models.parameters import Number
 from gui.widgets.controls import Label, Picker, boxed, row
+from gui.widgets.glossary import TermLabel
 from gui.widgets.number_field import NumberField
 from gui.worker import Job
 from gui.workspace import Workspace
@@ -89,7 +90,7 @@ class ThresholdBar(QWidget):
         self._extras = {
             name: boxed(row(Label(f.parameter.label, "muted"), f)) for name, f in self.fields.items()
         }
-        title = Label("Threshold", "heading")
+        title = TermLabel("Threshold", "threshold", "heading")
         items = (title, self.field, self.slider, self.goal, *self._extras.values())
         self.setLayout(row(*items, stretch=self.slider, margins=(4, 0, 0, 0)))
         self._show_goal(_BY_HAND)

@@ -12,7 +12,8 @@ from gui.judging.curve_plots import UNIT, start_unit_square
 from gui.theme import faded, theme
 from gui.view import Missing, View
 from gui.widgets.card import Card
-from gui.widgets.controls import Label, Picker, Segments, column, row
+from gui.widgets.controls import Picker, Segments, column, row
+from gui.widgets.glossary import TermLabel
 from gui.widgets.legend import Key
 from gui.widgets.plot import DASHED, SOLID, Plot
 from gui.widgets.table import Cell, TableView
@@ -57,7 +58,12 @@ class CalibrationView(View):
         self.spacing = Picker("Bins by", _SPACINGS, lambda _: self.redraw())
         self.plot = Plot()
         self.figures, self.bins = TableView(), TableView()
-        controls = row(Label("Calibrate this model", "heading"), self.method, None, margins=(4, 0, 0, 0))
+        controls = row(
+            TermLabel("Calibrate this model", "calibration", "heading"),
+            self.method,
+            None,
+            margins=(4, 0, 0, 0),
+        )
         right = column(
             Card("Quality of the probabilities", self.figures), Card("Bins", self.bins), stretch=(2, 3)
         )

@@ -26,7 +26,10 @@ from gui.widgets.table import Cell, TableView
 from gui.workspace import Workspace
 
 _MOST_KEYS = 8
-_AVERAGES = {"macro": "Each class counts the same.", "weighted": "Each class counts by its rows."}
+_AVERAGES = {
+    "macro": "The mean over classes, each counting the same.",
+    "weighted": "The mean over classes, each counting by its rows.",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +96,7 @@ class ClassesView(View):
         keys = list(table.each[0])
         lines = [
             [
-                Cell(f"{name.capitalize()} mean", tip=_AVERAGES[name], bold=True),
+                Cell(name.capitalize(), tip=_AVERAGES[name], bold=True),
                 *(metric_cell(k, values[k]) for k in keys),
             ]
             for name, values in table.averages.items()

@@ -14,7 +14,8 @@ from gui.judging.score_plots import draw_metric_lines
 from gui.judging.threshold_bar import NOTCHES, slider
 from gui.theme import theme
 from gui.widgets.card import Card
-from gui.widgets.controls import Label, button, column, row
+from gui.widgets.controls import button, column, row
+from gui.widgets.glossary import TermLabel
 from gui.widgets.legend import Key
 from gui.widgets.number_field import NumberField
 from gui.widgets.plot import DOTTED, SOLID, Plot
@@ -46,7 +47,7 @@ class PrevalenceView(CutView):
         self.metrics = MetricList(("ppv", "npv", "accuracy", "f1", "sensitivity", "specificity"))
         self.metrics.pointed.connect(self.matrix_card.light_cells)
 
-        title = Label("Prevalence, %", "heading")
+        title = TermLabel("Prevalence, %", "prevalence", "heading")
         chooser = row(title, self.field, self.slider, self.reset, stretch=self.slider, margins=(4, 0, 0, 0))
         left = column(Card("The ROC curve stays put", self.roc), self.matrix_card, stretch=(3, 2))
         lines = Card("These move with the prevalence", self.plot)

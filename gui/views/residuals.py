@@ -10,12 +10,11 @@ from engine.evaluation.summary import r2_note, row_notes
 from engine.evaluation.text import TITLES, metric_text
 from engine.wording import percent
 from gui.judging.rows_drawer import RowsDrawer, marked_among
-from gui.judging.standings import metric_tip
-from gui.text import tooltip
 from gui.theme import faded, theme
 from gui.view import View
 from gui.widgets.card import Card
 from gui.widgets.controls import Label, button, column, row
+from gui.widgets.glossary import TermLabel
 from gui.widgets.legend import Key
 from gui.widgets.plot import DASHED, SOLID, Plot
 from gui.workspace import Workspace
@@ -33,11 +32,9 @@ class ResidualsView(View):
         for plot in (self.fitted, self.residuals):
             plot.pressed.connect(partial(self._pick, plot))
         self.values = {key: Label(role="title") for key in ("rmse", "mae", "r2")}
-        for key, label in self.values.items():
-            label.setToolTip(tooltip(metric_tip(key)))
         self.worst = button("Show the largest errors", self._show_worst)
         self.drawer = RowsDrawer(workspace)
-        figures = [row(Label(TITLES[key], "muted"), label) for key, label in self.values.items()]
+        figures = [row(TermLabel(TITLES[key], key, "muted"), label) for key, label in self.values.items()]
         top = row(*figures, None, self.worst, spacing=28, margins=(4, 0, 0, 0))
         plots = row(
             Card("Predicted against observed", self.fitted), Card("Residuals", self.residuals), stretch=(1, 1)

@@ -18,7 +18,8 @@ from gui.judging.metric_list import MetricList
 from gui.judging.rows_drawer import RowsDrawer, marked_among
 from gui.judging.score_plots import ScoresPlot
 from gui.widgets.card import Card
-from gui.widgets.controls import Label, Picker, column, row
+from gui.widgets.controls import Picker, column, row
+from gui.widgets.glossary import TermLabel
 from gui.workspace import Marks, Workspace
 
 _CELL_TITLES = {
@@ -46,7 +47,7 @@ class ThresholdView(CutView):
             "Confidence level", {level: f"{level:.0%}" for level in LEVELS}, lambda _: self.redraw()
         )
         self.level.set_value(0.95)
-        self.intervals = Label(role="muted")
+        self.intervals = TermLabel("", "confidence_rectangle", "muted")
         self.intervals.setIndent(6)
         self.matrix_card = MatrixCard()
         self.matrix = self.matrix_card.matrix

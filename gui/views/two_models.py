@@ -14,6 +14,7 @@ from gui.judging.standings import Styled, entrant, overlay_errors, overlay_roc
 from gui.view import Missing, View
 from gui.widgets.card import Card
 from gui.widgets.controls import Label, Picker, column, row
+from gui.widgets.glossary import TermLabel
 from gui.widgets.plot import Plot
 from gui.workspace import Workspace
 
@@ -23,7 +24,8 @@ class _Findings(QWidget):
         super().__init__()
         self._found: tuple[Finding, ...] = ()
         self._slots = [
-            (Label(role="muted", wrap=True), Label(role="title"), Label(wrap=True)) for _ in range(3)
+            (TermLabel("", term, "muted", wrap=True), Label(role="title"), Label(wrap=True))
+            for term in ("delong", "venkatraman", "mcnemar")
         ]
         self.setLayout(
             column(
@@ -33,6 +35,7 @@ class _Findings(QWidget):
 
     def set_findings(self, found: tuple[Finding, ...]) -> None:
         self._found = found
+        self._slots[0][0].term = "delong" if len(found) > 1 else "rmse"
         for slot, texts in zip(self._slots, [*self.texts()[1:], *[["", "", ""]] * 3], strict=False):
             for label, text in zip(slot, texts, strict=True):
                 label.setText(text)

@@ -68,7 +68,7 @@ def test_one_click_compares_the_remedies_and_another_applies_one(app):
     view = app.show("imbalance")
     app.click("Compare the remedies")
     assert list(column_of(view.table, "Threshold").values()) == ["0.5", "0.21", "0.5", "0.5", "0.5", "0.5"]
-    promised = column_of(view.table, "Sens.")
+    promised = column_of(view.table, "Sensitivity")
     for line, name in ((1, "Move the threshold"), (5, "SMOTE")):
         QTest.mouseClick(
             view.table.viewport(), LEFT, pos=QPoint(30, view.table.rowViewportPosition(line) + 8)

@@ -152,6 +152,13 @@ def test_jumps(app, lab):
     assert (app.workspace.threshold, lab.warning) == (119.5, "")
 
 
+def test_a_lab_threshold_does_not_carry_over_to_probabilities(app, lab):
+    app.type(lab.bar.field, "125")
+    table = app.show("compare").table.texts()
+    sensitivity = table[0].index("Sensitivity")
+    assert table[2][sensitivity] == f"{13 / 15:.3f}" and float(table[1][sensitivity]) > 0.5
+
+
 def test_training_rows_are_called_optimistic(app):
     app.open("iris")
     app.workspace.set_partition(Partition.TRAINING)
