@@ -18,7 +18,6 @@ from engine.trees.grove import Grove
 from engine.trees.printing import importance_record, importance_text
 from engine.trees.routing import route_grove
 from engine.trees.summing import sum_staged, sum_trees
-from engine.wording import counted
 
 _REPORT_SECONDS = 0.05
 

@@ -14,6 +14,7 @@ from engine.progress import Progress
 from engine.trees.codes import NO_SIDE
 
 CELLS_FOR_A_THREAD = 250_000  # with less to do, waking a thread costs more than it saves
+CELLS_FOR_A_SUM = 4
 
 
 class Work(NamedTuple):
@@ -62,8 +63,10 @@ class Grower:
     ) -> None:
         rows = bins.codes.shape[1]
         channels = 1 if channel is None else int(channel.max()) + 1
-        blocks = max(min(CORES, len(bins.slots) // CELLS_FOR_A_THREAD), 1) if threads else 1
         nodes, cells = min(2 ** (depth + 1), 2 * rows), int(bins.first[-1]) * 2 * channels
+        # Each block clears and subtracts histograms of its own, which on a wide table outweighs its rows.
+        worthwhile = len(bins.slots) // max(CELLS_FOR_A_THREAD, CELLS_FOR_A_SUM * cells)
+        blocks = max(min(CORES, worthwhile), 1) if threads else 1
         spans = np.zeros((blocks, nodes, 2), np.int64)
         spans[:, 0] = (np.arange(blocks)[:, None] + np.arange(2)) * rows // blocks
         self._bins = bins

@@ -81,7 +81,7 @@ def tree_correlation(data: Dataset, tried: int, seed: int, progress: Progress) -
     if len(data) < 6:
         return np.nan
     between = within = 0.0
-    for cut in range(int(np.clip(_MOST_ROWS // len(data), 2, _MOST_CUTS))):
+    for cut in range(int(np.clip(2 * _MOST_ROWS // len(data), 2, _MOST_CUTS))):
         third = assign_folds(replace(data, folds=None), 3, seed + cut)
         parts = [data.take(third == k) for k in range(3)]
         forests = [

@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.boosting.abilities import Boosted
 from engine.progress import Progress
-from engine.run import Run
+from engine.run import Partition, Run
 from engine.trees.abilities import Bagged
 from engine.trees.routing import route_grove
 
@@ -44,3 +44,12 @@ def votes_on(run: Run, position: int, progress: Progress) -> Votes:
         unseen[member] = model.bag(member, training)[place[0]] == 0
     running = _running_mean(said, everyone)
     return Votes(position, running, bool(len(place)), votes, None, unseen, _running_mean(said, unseen))
+
+
+def close_calls(run: Run, count: int = 20) -> list[int]:
+    """The ids of the rows whose two likeliest classes are nearest, as the final model sees them."""
+    judged = next(p for p in run.predictions if p.partition != Partition.OUT_OF_FOLD)
+    if judged.scores.ndim == 1 or judged.scores.shape[1] < 2:
+        return []
+    second, first = np.partition(judged.scores, -2, axis=1)[:, -2:].T
+    return run.data.row_ids[judged.rows[np.argsort(first - second, kind="stable")[:count]]].tolist()

@@ -165,6 +165,8 @@ BOOSTING = Learner(
             help="Shortens the steps of small leaves (L2, λ). Automatic is 1 for classes, 0 for a number.",
             low=0,
             high=1000,
+            tuning=(0, 50),
+            higher_is_simpler=True,
             advanced=True,
         ),
         bins_setting(255),

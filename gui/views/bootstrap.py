@@ -11,13 +11,14 @@ from gui.view import View
 from gui.widgets.card import Card
 from gui.widgets.controls import Label, button, column, row
 from gui.widgets.legend import Key
-from gui.widgets.plot import DASHED, Colour, Plot
+from gui.widgets.plot import DASHED, Colour
+from gui.widgets.ranked_bars import RankedBars, Series
 from gui.widgets.stage_plot import StagePlot
 from gui.widgets.tile_grid import Tile, TileGrid
 from gui.workspace import Marks, Workspace
 
-_MOST_TILES = 2_000
-_GROUPS = [*map(str, range(MOST_DRAWS)), f"{MOST_DRAWS}+"]
+_MOST_TILES = 1_000
+_GROUPS = ["Never", "Once", "Twice", *(f"{times} times" for times in range(3, MOST_DRAWS)), "More"]
 
 
 def _times(draws: int) -> str:
@@ -35,13 +36,15 @@ class BootstrapView(View):
         super().__init__(workspace)
         self.bag: Bag | None = None
         self._scrubbed: int | None = None  # the tree under the handle, during a drag
-        self.number = QSpinBox(minimum=1, keyboardTracking=False)
+        self.number = QSpinBox(minimum=1)
+        self.number.setKeyboardTracking(False)
         self.number.setAccessibleName("Tree number")
         self.number.valueChanged.connect(self._choose)
         self.grid = TileGrid()
         self.grid.picked.connect(self._pick_row)
-        self.groups = Plot("Times drawn", "Rows")
-        self.shares = StagePlot("Tree", "Share of rows")
+        self.groups = RankedBars()
+        self.shares = StagePlot("Tree", "Rows drawn, %")
+        self.shares.getAxis("left").setScale(100)
         self.shares.moved.connect(self._scrub)
         self.shares.settled.connect(lambda: self._choose(self.shares.stage))
         controls = row(
@@ -103,12 +106,15 @@ class BootstrapView(View):
     def _colour(self, draws: int) -> Colour:
         if draws == 0:
             return theme.colours.faint
-        return faded(theme.model_colour(self.workspace.selected or 0), min(0.2 + 0.27 * draws, 1))
+        return faded(theme.model_colour(self.workspace.selected or 0), {1: 0.3, 2: 0.75}.get(draws, 1))
 
     def _draw_rows(self, bag: Bag) -> None:
         draws, ids = bag.draws[:_MOST_TILES], bag.row_ids[:_MOST_TILES]
-        tiles = [Tile(self._colour(0), hollow=True)]
-        tiles += [Tile(self._colour(times), text=str(times)) for times in range(1, draws.max() + 1)]
+        ink, paper = theme.colours.ink, theme.colours.surface
+        tiles = [
+            Tile(self._colour(times), "s", times == 0, str(times or ""), ink if times == 1 else paper)
+            for times in range(draws.max() + 1)
+        ]
         case = np.flatnonzero(ids == self.workspace.case)
         marked = np.isin(ids, self.workspace.marks.row_ids, kind="table")
         self.grid.show_tiles(draws, tiles, int(case[0]) if len(case) else None, marked)
@@ -118,17 +124,16 @@ class BootstrapView(View):
         self._sample.set_title(f"How often tree {bag.member + 1:,} drew {part}")
 
     def _draw_groups(self, bag: Bag) -> None:
-        plot, places = self.groups, np.arange(len(_GROUPS))
-        plot.clear()
-        tops = bag.groups if bag.expected is None else np.maximum(bag.groups, bag.expected)
-        for draws, rows in enumerate(bag.groups.tolist()):
-            plot.bars(self._colour(draws), x=[draws], height=[rows], width=0.7)
-            plot.text(draws, tops[draws], f"{rows:,}", anchor=(0.5, 1.1))
+        colours = [self._colour(draws) for draws in range(len(_GROUPS))]
+        texts = [f"{rows:,}" for rows in bag.groups]
         if bag.expected is not None:
-            plot.points(places, bag.expected, theme.colours.ink, "d", 8)
-        plot.set_legend([] if bag.expected is None else [Key("Expected", theme.colours.ink, "d")])
-        plot.name_ticks("bottom", _GROUPS)
-        plot.set_range((-0.5, MOST_DRAWS + 0.5), (0, tops.max() * 1.18))
+            texts = [f"{text} ({rows:,.0f})" for text, rows in zip(texts, bag.expected, strict=True)]
+        bars = Series(bag.groups.astype(float), colours, texts)
+        if self._scrubbed is None:
+            self.groups.show_bars(_GROUPS, bars, limit=max(0.46 * len(bag.draws), 1.15 * bag.groups.max()))
+            self.groups.set_labels("Rows" if bag.expected is None else "Rows (expected)", "")
+        else:
+            self.groups.move_bars(bars)
 
     def _describe(self, bag: Bag) -> None:
         text = (

@@ -18,7 +18,7 @@ from gui.widgets.plot import DASHED, SOLID, Plot
 from gui.widgets.ranked_bars import RankedBars, Series
 from gui.workspace import Workspace
 
-_MOST_ROOTS = 10
+_MOST_ROOTS = 9
 
 
 class DecorrelationView(View):
@@ -85,13 +85,11 @@ class DecorrelationView(View):
         shown = [(bagging, "Bagging", theme.colours.faint), (forest, "Forest", theme.colours.accent)]
         grown = [(each, name, colour) for each, name, colour in shown if each]
         if not grown:
-            self.roots.clear()
+            self.roots.show_bars([])
             return
         totals = np.sum([each.roots for each, _, _ in grown], axis=0)
         order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
-        top, rest = (
-            (order[: _MOST_ROOTS - 1], order[_MOST_ROOTS - 1 :]) if len(order) > _MOST_ROOTS else (order, [])
-        )
+        top, rest = np.split(order, [_MOST_ROOTS - (len(order) > _MOST_ROOTS)])
         names = [self.data.schema.names[j] for j in top] + [f"{len(rest):,} others"] * bool(len(rest))
         series = []
         for each, _, colour in grown:
@@ -130,7 +128,8 @@ class DecorrelationView(View):
                 plot.handle(math.log(chosen.tried), heights[forests.index(chosen)])
         label = "m, the predictors that a split may try"
         self.correlation.set_labels(label, "Correlation ρ")
-        self.errors.set_labels(label, "Error rate" if self.data.schema.classes else "Mean squared error")
+        self.errors.set_labels(label, "Error rate, %" if self.data.schema.classes else "Mean squared error")
+        self.errors.getAxis("left").setScale(100 if self.data.schema.classes else 1)
         self.errors.set_legend(
             [
                 Key("One tree", colours.muted, dash=DASHED),
@@ -140,6 +139,9 @@ class DecorrelationView(View):
 
     def _describe(self, forest: Diversity, bagging: Diversity, rows: int) -> None:
         shown = percent if self.data.schema.classes else number
+        if math.isnan(forest.correlation):
+            self.say("The correlation is undefined: there are too few rows, or the trees never differ.")
+            return
         alone = (
             f"one tree's error is {shown(forest.tree_error)} and the forest's {shown(forest.forest_error)}"
         )

@@ -22,6 +22,7 @@ class DependenceView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._name = ""  # the user's pick, which outlasts a change of model
+        self._classes: tuple[str, ...] = ()
         self.predictor = Picker("Predictor", on_pick=self._pick)
         self.outcome = Picker("Class", on_pick=lambda _: self.redraw())
         self._outcome_label = Label("Class", role="muted")
@@ -54,7 +55,9 @@ class DependenceView(View):
             {name: name for name in names}, self._name if self._name in names else usual
         )
         together = {_ALL_CLASSES: "All classes"} if len(classes) <= _MOST_CLASSES_TOGETHER else {}
-        self.outcome.set_options(together | dict(enumerate(classes)))
+        fresh = None if self._classes == classes else _ALL_CLASSES if together else self.workspace.positive
+        self.outcome.set_options(together | dict(enumerate(classes)), fresh)
+        self._classes = classes
         for widget in (self.outcome, self._outcome_label):
             widget.setVisible(len(classes) > 2)
         variable = names.index(self.predictor.value)

@@ -1,21 +1,19 @@
 """Error against the number of trees, for every ensemble at once."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from engine.analysis import ModelEntry
 from engine.arrays import Floats
-from engine.ensembles.comparing import plain_error, planned_stages, standard_ensembles
+from engine.ensembles.comparing import Curves, plain_errors, planned_stages, standard_ensembles
 from engine.models.abilities import Staged
-from engine.run import Partition
+from engine.run import Partition, Run
 from engine.trees.abilities import HasTrees
 from engine.wording import counted, number, percent
 from gui.theme import theme
 from gui.view import Missing, View
 from gui.widgets.card import Card
-from gui.widgets.controls import button, check_box, column, row
+from gui.widgets.controls import button, check_box, column
 from gui.widgets.legend import Key
 from gui.widgets.plot import DASHED, DOTTED, SOLID
 from gui.widgets.stage_plot import StagePlot
@@ -31,31 +29,6 @@ _DASHES = {
 _TABLE_LINES = 5
 
 
-@dataclass(frozen=True, eq=False)
-class Curves:
-    """One model's errors, on the most trustworthy rows first. A single tree has one error on each."""
-
-    entry: ModelEntry
-    errors: dict[Partition, Floats]
-    is_ensemble: bool = True
-    growing: bool = False
-
-    @property
-    def best(self) -> Partition:
-        return next(iter(self.errors))
-
-    @property
-    def stages(self) -> int:
-        return len(list(self.errors.values())[-1])
-
-    def at(self, partition: Partition, stage: int) -> float:
-        errors = self.errors[partition]
-        return float(errors[min(stage, len(errors)) - 1])
-
-    def lowest(self) -> int:
-        return int(np.argmin(np.nan_to_num(self.errors[self.best], nan=np.inf))) + 1
-
-
 class GrowthView(View):
     needs_run = False
 
@@ -63,6 +36,7 @@ class GrowthView(View):
         super().__init__(workspace)
         self.models: list[Curves] = []
         self._dots: list[tuple[Any, Curves, Partition]] = []
+        self._growing: dict[int, Any] = {}  # curves, by model
         self._wanted: dict[Partition, bool] = {}
         self.plot = StagePlot("Trees, or boosting rounds")
         self.plot.moved.connect(self._read_off)
@@ -76,16 +50,25 @@ class GrowthView(View):
         tip = "Add a tree, bagging, a random forest and both boosters."
         self._readings = Card("", self.table, self.keep, button("Compare ensembles", self._compare, tip=tip))
         chart = Card("Error as trees are added", self.plot, *self.boxes.values(), self.log)
-        self.setLayout(column(chart, row(self._readings), stretch=chart))
+        self.setLayout(column(chart, self._readings, stretch=chart))
 
     def missing(self) -> Missing | None:
-        if any(model.is_ensemble for model in self._gather()) or self._awaited():
+        if any(planned_stages(entry.spec) for entry in self.workspace.models):
             return None
         message = "Add ensembles to watch their error fall, tree by tree, past that of a single tree."
         return Missing(message, "Compare ensembles", self._compare)
 
     def ensemble_grew(self) -> None:
-        self.refresh()
+        """Only lengthens a curve, once it is on the plot: redrawing all the others would stall the window."""
+        self.models = self._gather()
+        for model in self.models:
+            if self.workspace.fits[model.entry.id].growing:
+                curve = self._growing.get(model.entry.id)
+                if curve is None:
+                    self.refresh()
+                    return
+                self.plot.extend(curve, model.errors[model.best])
+        self._read_off()
 
     def refresh(self) -> None:
         self.models = self._gather()
@@ -96,12 +79,14 @@ class GrowthView(View):
             box.setChecked(self._wanted.get(partition, usual))
         lines = [(model, partition) for model in self.models for partition in self._drawn(model)]
         heights = [model.errors[partition] for model, partition in lines]
+        heights += [np.zeros(1)] * bool(self._awaited())  # room for a growing curve to fall
         stages = max((max(map(len, model.errors.values())) for model in ensembles), default=1)
         self.plot.begin(max([stages, *self._awaited()]), _y_range(heights), self.log.isChecked())
         self.plot.set_labels(
-            "Trees, or boosting rounds", "Error rate" if self._by_classes else "Mean squared error"
+            "Trees, or boosting rounds", "Error rate, %" if self._by_classes else "Mean squared error"
         )
-        self._dots = []
+        self.plot.getAxis("left").setScale(100 if self._by_classes else 1)
+        self._dots, self._growing = [], {}
         for model, partition in lines:
             self._draw(model, partition)
         kinds = dict.fromkeys(partition for model, partition in lines)
@@ -126,6 +111,10 @@ class GrowthView(View):
 
     def _gather(self) -> list[Curves]:
         found = []
+        trees = tuple(run for _, run in self.workspace.runs if _is_single_tree(run))
+        tree_errors = self.compute(
+            "Scoring the single tree", trees, lambda _: {run: plain_errors(run) for run in trees}
+        )
         for entry in self.workspace.models:
             fit = self.workspace.fits[entry.id]
             if fit.growing:
@@ -136,9 +125,8 @@ class GrowthView(View):
                     p.partition: p.staged_errors for p in fit.run.predictions if p.staged_errors is not None
                 }
                 found.append(Curves(entry, curves, growing=not fit.run.complete))
-            elif fit.run and isinstance(fit.run.model, HasTrees):
-                errors = {p.partition: np.array([plain_error(p)]) for p in fit.run.predictions}
-                found.append(Curves(entry, errors, is_ensemble=False))
+            elif tree_errors and fit.run in tree_errors:
+                found.append(Curves(entry, tree_errors[fit.run], is_ensemble=False))
         return found
 
     def _awaited(self) -> list[int]:
@@ -158,7 +146,10 @@ class GrowthView(View):
     def _draw(self, model: Curves, partition: Partition) -> None:
         colour, errors, dash = theme.model_colour(model.entry.id), model.errors[partition], _DASHES[partition]
         if model.is_ensemble:
-            self.plot.curve(errors, colour, 2 if partition == model.best else 1.3, dash)
+            curve = self.plot.curve(errors, colour, 2 if partition == model.best else 1.3, dash)
+            if self.workspace.fits[model.entry.id].growing:
+                self._growing[model.entry.id] = curve
+                return
         else:
             self.plot.guide(errors[0], colour, width=1.3, dash=dash)
         dot = self.plot.points([0], [0], colour, theme.class_symbol(model.entry.id), 10)
@@ -174,9 +165,9 @@ class GrowthView(View):
             dot.setVisible(not np.isnan(error))
             dot.setPos(self.plot.place(reached), np.nan_to_num(error))
         partitions = [each for each in _DASHES if any(each in model.errors for model in self.models)]
-        headers = ["Model", "Trees", *(f"{each.capitalize()} error" for each in partitions), "Lowest at"]
+        headers = ["Model", "Trees", *(each.capitalize() for each in partitions), "Lowest at"]
         self.table.set_rows(headers, [self._cells(model, partitions) for model in self.models])
-        self._readings.set_title(f"With up to {counted(stage, 'tree')}")
+        self._readings.set_title(f"Error with up to {counted(stage, 'tree')}")
         mine = next((m for m in self.models if m.entry.id == self.workspace.selected and m.is_ensemble), None)
         self.keep.setVisible(mine is not None and stage < mine.stages)
         self.keep.setText(f"Keep {counted(stage, 'tree')}")
@@ -213,7 +204,7 @@ class GrowthView(View):
         warning = (
             "Errors on the training rows are optimistic. Choose a test to see how the models do on new rows."
         )
-        self.say(f"{text}. Drag the handle to scrub through the trees.", warning if optimistic else "")
+        self.say(f"{text}.", warning if optimistic else "")
 
     def _ticked(self) -> None:
         self._wanted = {each: box.isChecked() for each, box in self.boxes.items() if not box.isHidden()}
@@ -225,6 +216,10 @@ class GrowthView(View):
 
     def _compare(self) -> None:
         self.workspace.add_models("Compare ensembles", standard_ensembles(self.data.schema), reuse=True)
+
+
+def _is_single_tree(run: Run) -> bool:
+    return isinstance(run.model, HasTrees) and not isinstance(run.model, Staged)
 
 
 def _y_range(curves: list[Floats]) -> tuple[float, float]:

@@ -16,7 +16,7 @@ from gui.widgets.plot import SOLID
 from gui.widgets.ranked_bars import RankedBars, Series
 from gui.workspace import Workspace
 
-_MOST_BARS = 20
+_MOST_BARS = 18
 
 
 def _top(values: Floats) -> Ints:
@@ -26,7 +26,7 @@ def _top(values: Floats) -> Ints:
 class ImportanceView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.impurity = RankedBars("Share of the improvement from all splits, %")
+        self.impurity = RankedBars("Share of all improvement, %")
         self.permutation = RankedBars()
         self.measure = Picker("Measure", on_pick=lambda _: self.redraw())
         self._splits = Card("By splits (impurity)", self.impurity)
@@ -56,7 +56,7 @@ class ImportanceView(View):
             "Measuring importance", (run.model, measure), lambda p: permutation_importance(run, measure, p)
         )
         if found is None:
-            self.permutation.show_bars([], Series(np.zeros(0), colour, []))
+            self.permutation.show_bars([])
             self.say("Shuffling each predictor in turn…")
             return
         top, as_points = _top(found.rise), measure == Measure.ERROR
@@ -65,7 +65,7 @@ class ImportanceView(View):
         )
         texts = [f"{value:z.1f}" if as_points else number(value, 3) for value in rise]
         self.permutation.show_bars([names[j] for j in top], Series(rise, colour, texts, margins))
-        self.permutation.set_labels(f"Rise in {measure}" + ", percentage points" * as_points, "")
+        self.permutation.set_labels(f"Rise in {measure}" + ", % points" * as_points, "")
         whisker = Key("± 2 standard errors", theme.colours.ink, dash=SOLID)
         rows = "all rows" if found.partition == Partition.ALL else f"{found.partition} rows"
         self.permutation.set_legend([Key(f"On {rows}", colour), whisker])

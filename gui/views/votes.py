@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.boosting.abilities import Boosted
-from engine.ensembles.votes import Votes, votes_on
+from engine.ensembles.votes import Votes, close_calls, votes_on
 from engine.run import Run
 from engine.trees.abilities import Bagged, HasTrees
 from engine.wording import counted, number, percent
@@ -42,14 +42,22 @@ class VotesView(View):
         tip = "The other trees learned from this very row, so they flatter it."
         self.only_unseen = check_box("Only trees that never saw it", self.redraw, tip=tip)
         self.open = button("", self._open, tip="Show the tree at the handle in the tree view.")
+        self.close_call = button(
+            "A close call", self._next_close_call, tip="Go to a row on which the model is torn."
+        )
+        self._close_calls: list[int] = []
         self.plot = StagePlot()
         self.plot.moved.connect(self._read_off)
         self.grid = TileGrid()
+        self.plot.held.connect(self.grid.hold)
         self.grid.picked.connect(self._pick_tree)
         self.tally = RankedBars()
-        self._ballots, self._tally = Card("Each tree's vote", self.grid), Card("", self.tally)
+        self.tally.hideAxis("bottom")
+        self._ballots, self._tally = Card("Each tree's vote, in order", self.grid), Card("", self.tally)
         self._chart = Card("", self.plot)
-        controls = row(self.picker, self.truth, self.only_unseen, self.open, stretch=self.truth)
+        controls = row(
+            self.picker, self.close_call, self.truth, self.only_unseen, self.open, stretch=self.truth
+        )
         top = row(self._chart, self._tally, stretch=(2, 1))
         self.setLayout(column(controls, top, self._ballots, stretch=(0, 3, 2)))
 
@@ -62,6 +70,8 @@ class VotesView(View):
         votes = self.compute(
             "Collecting the votes", (run.model, position), lambda p: votes_on(run, position, p)
         )
+        self._close_calls = self.compute("Finding close calls", run, lambda _: close_calls(run)) or []
+        self.close_call.setVisible(bool(run.data.schema.classes))
         self.votes = votes
         if votes is None:
             return
@@ -97,7 +107,10 @@ class VotesView(View):
     def _draw_classes(self, votes: Votes, classes: tuple[str, ...], truth: int) -> None:
         standing = np.nan_to_num(self._running[-1]) + (np.arange(len(classes)) == truth)
         shown = np.sort(np.argsort(-standing, kind="stable")[:_MOST_CLASSES]).tolist()
-        self.plot.begin(len(votes.running), (0, 1))
+        if len(classes) > _MOST_CLASSES:
+            shown = [k for k in shown if standing[k] > 0]
+        highest = votes.running.max() if votes.unseen is None and len(classes) > 2 else 1
+        self.plot.begin(len(votes.running), (0, highest))
         self.plot.set_labels(
             f"{self._unit.capitalize()}s", "Probability" if votes.unseen is None else "Share of votes"
         )
@@ -107,6 +120,7 @@ class VotesView(View):
             self._dots[k] = self.plot.points([0], [0], theme.class_colour(k), theme.class_symbol(k), 11)
         keys = [class_keys(classes)[k] for k in shown]
         self.plot.set_legend(keys)
+        self.tally.show_bars([classes[k] for k in shown], limit=1)
         if votes.ballots is not None:
             counted_in = self._counted(votes)
             tiles = [Tile(theme.class_colour(k), theme.class_symbol(k)) for k in range(len(classes))]
@@ -158,10 +172,10 @@ class VotesView(View):
             self.say(f"{after}, the prediction for {row_number} is {number(now[0])}.", self._warning(votes))
 
     def _show_tally(self, shares: Floats, voices: int | None) -> None:
-        classes, shown = self.run.data.schema.classes, list(self._dots)
+        shown = list(self._dots)
         texts = [percent(shares[k], 0) if voices is None else f"{round(shares[k] * voices):,}" for k in shown]
         bars = Series(shares[shown], [theme.class_colour(k) for k in shown], texts)
-        self.tally.show_bars([classes[k] for k in shown], bars, limit=1)
+        self.tally.move_bars(bars)
 
     def _standing(self, votes: Votes, now: Floats, row_number: str) -> str:
         classes, stage = self.run.data.schema.classes, self.plot.stage
@@ -182,9 +196,12 @@ class VotesView(View):
         if self.run.calibrator is not None:
             return "These are the scores before calibration."
         flattered = votes.trained_on and not (votes.unseen is not None and self.only_unseen.isChecked())
-        return (
-            "The model learned from this row, so it may be surer than it would be of a new one." * flattered
-        )
+        return "The model learned from this row, so it may do better than on a new one." * flattered
+
+    def _next_close_call(self) -> None:
+        if ids := self._close_calls:
+            following = ids.index(self.workspace.case) + 1 if self.workspace.case in ids else 0
+            self.workspace.set_case(ids[following % len(ids)])
 
     def _pick_tree(self, index: int) -> None:
         self.plot.show_stage(index + 1)

@@ -4,21 +4,29 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pyqtgraph as pg
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor, QPainter
 
 from engine.arrays import Floats
 from gui.theme import theme
+from gui.widgets.canvas import Canvas
 from gui.widgets.plot import Colour, Plot
 
 _FEWEST_LINES = 6  # so that two bars are not drawn as two slabs
+_GAP = 5  # pixels
+_FILLED = 0.76  # of a line's height
 
 
 @dataclass(frozen=True, eq=False)
 class Series:
     values: Floats
-    colour: Colour | list[str]  # or one a bar
+    colour: Colour | Sequence[Colour]  # or one a bar
     texts: Sequence[str]  # beside the bars
     margins: Floats | None = None  # a whisker this far either way
+
+    @property
+    def reach(self) -> Floats:
+        return np.zeros(len(self.values)) if self.margins is None else np.nan_to_num(self.margins)
 
 
 class RankedBars(Plot):
@@ -27,30 +35,45 @@ class RankedBars(Plot):
         self.box.invertY()
         self.names: Sequence[str] = ()
         self.series: Sequence[Series] = ()
+        self._canvas = Canvas(self, self._paint)
 
     def show_bars(self, names: Sequence[str], *series: Series, limit: float = 0) -> None:
         """With several series, each name has a bar of each. The axis reaches at least `limit`."""
-        self.clear()
-        self.names, self.series = names, series
-        thickness = 0.72 / len(series)
-        low, high = 0.0, limit
-        for k, each in enumerate(series):
-            y = np.arange(len(names)) + (k + 0.5) * thickness - 0.36
-            colours = each.colour if isinstance(each.colour, list) else [each.colour] * len(names)
-            for value, level, colour in zip(each.values, y, colours, strict=True):
-                self.bars(colour, x0=[min(value, 0)], x1=[max(value, 0)], y=[level], height=thickness * 0.94)
-            margins = np.nan_to_num(each.margins) if each.margins is not None else 0
-            starts, ends = each.values - margins, each.values + margins
-            if each.margins is not None:
-                pairs = np.column_stack([starts, ends]).ravel()
-                self.add(
-                    pg.PlotCurveItem(
-                        pairs, np.repeat(y, 2), pen=theme.pen(theme.colours.ink), connect="pairs"
-                    )
-                )
-            for end, level, text in zip(ends, y, each.texts, strict=True):
-                self.text(max(end, 0), level, text)
-            low, high = min(low, starts.min(initial=0)), max(high, ends.max(initial=0))
+        self.names = names
         self.name_ticks("left", names)
         self.getAxis("left").setGrid(False)
-        self.set_range((low, (high + 0.17 * (high - low)) or 1), (-0.4, max(len(names), _FEWEST_LINES) - 0.6))
+        low = min((np.min(each.values - each.reach, initial=0) for each in series), default=0)
+        high = max((np.max(each.values + each.reach, initial=limit) for each in series), default=limit)
+        self.set_range((low, (high + 0.2 * (high - low)) or 1), (-0.4, max(len(names), _FEWEST_LINES) - 0.6))
+        self.move_bars(*series)
+
+    def move_bars(self, *series: Series) -> None:
+        """New values for the same names, on the same axis."""
+        self.series = series
+        self._canvas.update()
+
+    def _paint(self, painter: QPainter) -> None:
+        painter.setFont(theme.font(12 if len(self.series) == 1 else 11))
+        at = self._canvas.at
+        for k, each in enumerate(self.series):
+            thickness = _FILLED / len(self.series)
+            colours = (
+                [each.colour] * len(each.values) if isinstance(each.colour, str | QColor) else each.colour
+            )
+            for line, (value, reach) in enumerate(zip(each.values, each.reach, strict=True)):
+                top = line - _FILLED / 2 + k * thickness
+                middle = top + thickness / 2
+                painter.fillRect(
+                    self._canvas.span(0, top, value, top + 0.96 * thickness), QColor(colours[line])
+                )
+                if reach:
+                    painter.setPen(theme.pen(theme.colours.ink))
+                    painter.drawLine(at(value - reach, middle), at(value + reach, middle))
+                self._label(painter, at(max(value + reach, 0), middle), each.texts[line])
+
+    def _label(self, painter: QPainter, end: QPointF, text: str) -> None:
+        """Beside the bar's end, or over it where the plot is too narrow."""
+        metrics = painter.fontMetrics()
+        last = self.box.width() - metrics.horizontalAdvance(text)
+        painter.setPen(QColor(theme.colours.muted if end.x() + _GAP <= last else theme.colours.ink))
+        painter.drawText(QPointF(min(end.x() + _GAP, last), end.y() + metrics.capHeight() / 2), text)

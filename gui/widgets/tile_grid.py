@@ -3,18 +3,18 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QPainterPath, QTransform
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QBrush, QColor, QPainter, QTransform
 
 from engine.arrays import Bools, Ints
-from gui.theme import theme
+from gui.theme import faded, theme
+from gui.widgets.canvas import Canvas, keep_as_picture
 from gui.widgets.plot import Colour, Plot
 
-_LARGEST, _SMALLEST_WITH_TEXT = 34, 13  # pixels
+_LARGEST, _SMALLEST_WITH_TEXT = 44, 14  # pixels
 
 
 @dataclass(frozen=True)
@@ -22,19 +22,8 @@ class Tile:
     colour: Colour
     symbol: str = "s"
     hollow: bool = False
-    text: str = ""  # cut out of a square, where there is room
-
-
-def _stencil(text: str) -> QPainterPath:
-    letters = QPainterPath()
-    letters.addText(0, 0, theme.font(60, bold=True), text)
-    centre, scale = letters.boundingRect().center(), 0.7 / theme.px(60)
-    square = QPainterPath()
-    square.addRoundedRect(-0.5, -0.5, 1, 1, 0.14, 0.14)
-    square.addPath(
-        QTransform().scale(scale, scale).translate(-centre.x(), -centre.y()).map(letters.simplified())
-    )
-    return square
+    text: str = ""  # shown where there is room
+    text_colour: str = ""
 
 
 class TileGrid(Plot):
@@ -48,9 +37,10 @@ class TileGrid(Plot):
         self.kinds: Ints = np.zeros(0, np.int64)
         self.ringed: int | None = None
         self._tiles: Sequence[Tile] = ()
-        self._marked: Bools | None = None
-        self._items: dict[int, Any] = {}
-        self._columns, self._shown = 1, 0
+        self._marked: Bools = np.zeros(0, bool)
+        self._columns, self._side, self._shown = 1, 1.0, 0
+        self._picture = Canvas(self, self._paint_tiles)
+        self._overlay = Canvas(self, self._paint_overlay)
         self.box.sigResized.connect(self._lay_out)
         self.pressed.connect(self._press)
         self.stepped.connect(lambda steps: self._pick((self.ringed or 0) + steps))
@@ -59,54 +49,72 @@ class TileGrid(Plot):
         self, kinds: Ints, tiles: Sequence[Tile], ringed: int | None = None, marked: Bools | None = None
     ) -> None:
         """`kinds` gives each thing's place in `tiles`."""
-        self.kinds, self._tiles, self.ringed, self._marked = kinds, tiles, ringed, marked
-        self._shown = len(kinds)
+        self.kinds, self._tiles, self.ringed, self._shown = kinds, tiles, ringed, len(kinds)
+        self._marked = np.zeros(0, bool) if marked is None else marked
         self._lay_out()
 
     def reveal(self, count: int) -> None:
-        """Show just the first so many, and ring the last of them."""
+        """Fade all but the first so many, and ring the last of them."""
         self._shown, self.ringed = count, count - 1
-        self._show_first()
+        self._overlay.update()
 
-    def spot(self, index: Any) -> tuple[Any, Any]:
+    def hold(self, held: bool) -> None:
+        keep_as_picture(self._picture, held)
+
+    def spot(self, index: int) -> tuple[float, float]:
         return index % self._columns + 0.5, index // self._columns + 0.5
 
     def _lay_out(self) -> None:
-        self.clear()
-        self._items = {}
         count, width, height = len(self.kinds), self.box.width(), self.box.height()
-        if not count or min(width, height) < 1:
-            return
-        side = min(math.sqrt(width * height / count), theme.px(_LARGEST), width)
-        self._columns = int(width / side)
-        while math.ceil(count / self._columns) * width / self._columns > height:
-            self._columns += 1
-        side = width / self._columns
-        self.box.setRange(xRange=(0, self._columns), yRange=(0, height / side), padding=0)
-        if self._marked is not None and self._marked.any():
-            self._scatter(
-                np.flatnonzero(self._marked), Tile(theme.colours.ink, hollow=True), side - 1
-            ).setZValue(1)
+        if count and min(width, height) >= 1:
+            side = float(min(int(math.sqrt(width * height / count)), theme.px(_LARGEST), int(width)) or 1)
+            while side > 1 and math.ceil(count / (width // side)) * side > height:
+                side -= 1  # whole pixels keep the tiles crisp and even
+            self._side, self._columns = side, int(width // side)
+            self.box.setRange(xRange=(0, width / side), yRange=(0, height / side), padding=0)
+        self._picture.update()
+
+    def _cells(self, places: Ints | list[int], margin: float) -> list[QRectF]:
+        side, (lines, columns) = self._side, np.divmod(places, self._columns)
+        corners = zip((columns * side + margin).tolist(), (lines * side + margin).tolist(), strict=True)
+        return [QRectF(x, y, side - 2 * margin, side - 2 * margin) for x, y in corners]
+
+    def _paint_tiles(self, painter: QPainter) -> None:
+        font = theme.font()
+        font.setPixelSize(max(round(self._side * 0.56), 1))
+        painter.setFont(font)
         for kind in np.unique(self.kinds).tolist():
             tile = self._tiles[kind]
-            size = side * (0.62 if tile.hollow else 0.84)
-            self._items[kind] = self._scatter(np.flatnonzero(self.kinds == kind), tile, size)
-        self._ring = self._scatter(np.zeros(1, np.int64), Tile(theme.colours.ink, hollow=True), side + 1, 2)
-        self._show_first()
+            cells = self._cells(np.flatnonzero(self.kinds == kind), max(self._side // 14, 1) + tile.hollow)
+            painter.setPen(theme.pen(tile.colour) if tile.hollow else Qt.PenStyle.NoPen)
+            painter.setBrush(QBrush() if tile.hollow else QBrush(QColor(tile.colour)))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, tile.symbol != "s")
+            if tile.symbol == "s":
+                painter.drawRects(cells)
+            else:
+                shape = QTransform.fromScale(cells[0].width(), cells[0].height()).map(Symbols[tile.symbol])
+                for cell in cells:
+                    painter.drawPath(shape.translated(cell.center()))
+            if tile.text and self._side >= _SMALLEST_WITH_TEXT:
+                painter.setPen(QColor(tile.text_colour))
+                offset = painter.fontMetrics().tightBoundingRect(tile.text).toRectF().center()
+                for cell in cells:
+                    painter.drawText(cell.center() - offset, tile.text)
+        self._outline(painter, np.flatnonzero(self._marked), 1)
 
-    def _scatter(self, places: Ints, tile: Tile, size: float, width: float = 1) -> Any:
-        symbol = _stencil(tile.text) if tile.text and size >= _SMALLEST_WITH_TEXT else tile.symbol
-        pen, brush = (theme.pen(tile.colour, width), None) if tile.hollow else (None, pg.mkBrush(tile.colour))
-        return self.add(
-            pg.ScatterPlotItem(*self.spot(places), symbol=symbol, size=size, pen=pen, brush=brush)
-        )
+    def _paint_overlay(self, painter: QPainter) -> None:
+        line, place = divmod(self._shown, self._columns)
+        side, width, veil = self._side, self.box.width(), faded(theme.colours.surface, 0.88)
+        if self._shown < len(self.kinds):
+            painter.fillRect(QRectF(place * side, line * side, width, side), veil)
+            painter.fillRect(QRectF(0, (line + 1) * side, width, self.box.height()), veil)
+        if self.ringed is not None:
+            self._outline(painter, [self.ringed], 2)
 
-    def _show_first(self) -> None:
-        for kind, item in self._items.items():
-            item.setPointsVisible(np.flatnonzero(self.kinds == kind) < self._shown)
-        if self._items:
-            self._ring.setVisible(self.ringed is not None)
-            self._ring.setPos(*(place - 0.5 for place in self.spot(self.ringed or 0)))
+    def _outline(self, painter: QPainter, places: Ints | list[int], width: float) -> None:
+        painter.setPen(theme.pen(theme.colours.ink, width))
+        painter.setBrush(QBrush())
+        painter.drawRects(self._cells(places, 1))
 
     def _press(self, x: float, y: float) -> None:
         if 0 <= x < self._columns:

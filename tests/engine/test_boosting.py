@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.ensemble import AdaBoostClassifier, GradientBoostingRegressor, HistGradientBoostingClassifier
 from sklearn.tree import DecisionTreeClassifier
+from threadpoolctl import threadpool_limits
 
 from engine.boosting import grower
 from engine.errors import Cancelled
@@ -19,6 +20,12 @@ from engine.progress import Progress
 from tests.support import dataset, from_frame
 
 BOTH = ["adaboost", "boosting"]
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _scikit_learn_on_one_thread():
+    with threadpool_limits(1):  # its threads spin, which crawls on a busy machine
+        yield
 
 
 def fit(key, data, progress=None, seed=1, **params):
@@ -40,7 +47,7 @@ def accuracy(model, data):
 
 
 def test_adaboost_follows_the_worked_example():
-    # Li Hang, Statistical Learning Methods, example 8.1. His α is half of SAMME's.
+    # The classic ten points, small enough to work on paper. The textbook α is half of SAMME's.
     data = table(list("pppnnnpppn"), x=np.arange(10.0))
     model = fit("adaboost", data, trees=3)
     rounds = [model.round(index, data) for index in range(3)]
@@ -147,6 +154,7 @@ def test_threads_do_not_change_the_model(key, name, monkeypatch):
         return fit(key, dataset(name), trees=10, depth=4).grove.nodes
 
     monkeypatch.setattr(grower, "CELLS_FOR_A_THREAD", 1)
+    monkeypatch.setattr(grower, "CELLS_FOR_A_SUM", 0)
     monkeypatch.setattr(boosting, "_CELLS_FOR_THREADS", 1)
     one, five = with_cores(1), with_cores(5)
     for field in ("variable", "cut", "value"):
