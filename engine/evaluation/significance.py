@@ -9,16 +9,18 @@ from engine.arrays import Floats
 from engine.evaluation.comparison import Entrant
 from engine.evaluation.curve import curve_of
 from engine.evaluation.delong import paired_z, two_sided_p
+from engine.evaluation.losses import regression_metrics
 from engine.evaluation.paired import on_shared_rows
 from engine.evaluation.venkatraman import venkatraman
 from engine.progress import Progress
 from engine.run import Partition, Predictions
+from engine.wording import number
 
 LEVEL = 0.05
 FEW_DISAGREEMENTS = 25
 
 _CHANCE = "Chance alone could well give this difference."
-_SHARED_TRAINING = "The tests are approximate: they take the rows as independent, but {} share training rows."
+_SHARED_TRAINING = "p is approximate: it takes the rows as independent, but {} share training rows."
 _CAVEATS = {
     Partition.OUT_OF_FOLD: _SHARED_TRAINING.format("the models of pooled folds"),
     Partition.OUT_OF_BAG: _SHARED_TRAINING.format("the trees behind out-of-bag scores"),
@@ -142,4 +144,6 @@ def _squared_errors(a: Predictions, b: Predictions, names: tuple[str, str]) -> F
     if result is None:
         return Finding(title, "", None, "The test needs rows on which the gap between the models varies.")
     t, p = result
-    return Finding(title, f"t = {t:.3f}", p, _verdict(p, t < 0, names, "has the smaller squared errors"))
+    first, second = (number(regression_metrics(each.scores, each.truth)["rmse"]) for each in (a, b))
+    verdict = _verdict(p, t < 0, names, "is closer to the truth")
+    return Finding(title, f"t = {t:.3f}", p, f"RMSE {first} against {second}. {verdict}")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -14,7 +14,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
 )
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from engine.evaluation.metrics import METRICS, Counts, Metric
 from engine.wording import fixed
@@ -128,6 +128,7 @@ class MetricList(QWidget):
         if index == self._current:
             return
         self._current = index
+        QToolTip.hideText()
         metric = None if index is None else self.metrics[index]
         self.pointed.emit(metric.cells if metric else frozenset())
         explained_by(self, metric.key if metric else "")
@@ -140,6 +141,13 @@ class MetricList(QWidget):
         else:
             self.setToolTip("")
         self.update()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.ToolTip:
+            return super().event(event)
+        # Up and to the left: at the pointer it would cover the cells that have just lit up.
+        QToolTip.showText(self.mapToGlobal(QPoint(-theme.px(330), 0)), self.toolTip(), self)
+        return True
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         under = (i for i in range(len(self.metrics)) if self.row_rect(i).contains(event.position()))

@@ -62,13 +62,14 @@ class CompareView(View):
         entrants = [shared.entrant(workspace, entry, run) for entry, run in ready]
         key = ([(each.name, each.predictions, each.threshold) for each in entrants], positive)
         found = self.compute("Comparing", key, lambda progress: standings(entrants, positive, progress))
+        self._ids = [entry.id for entry, _ in ready] if found else []
         if found is None:
             return
-        self._ids = [entry.id for entry, _ in ready]
         models = [Styled.of(standing, model_id) for standing, model_id in zip(found, self._ids, strict=False)]
-        self._fill_table(found, models)
+        uneven = unevenness(entrants)
+        self._fill_table(found, models, bool(uneven))
         self._draw(models)
-        notes = [unevenness(entrants), pooling_note(found)]
+        notes = [uneven, pooling_note(found)]
         if any(each.predictions.partition == Partition.TRAINING for each in entrants):
             notes.append("Training rows flatter whichever model overfits most.")
         if waiting := [entry.name for entry in workspace.models if entry.id not in self._ids]:
@@ -82,7 +83,7 @@ class CompareView(View):
     def _lead(self) -> str:
         return "auc" if self.data.schema.classes else "rmse"
 
-    def _fill_table(self, found: list[Standing], models: list[Styled]) -> None:
+    def _fill_table(self, found: list[Standing], models: list[Styled], uneven: bool) -> None:
         names = [Cell(model.standing.name, swatch=model.colour) for model in models]
         names.append(Cell(found[-1].name, muted=True, tip="The baseline, which a useful model must beat."))
         columns = [("Model", "Choose a model to select it.", names), self._metric(found, self._lead)]
@@ -95,7 +96,7 @@ class CompareView(View):
             self._metric(found, key) for key in (_FOR_CLASSES if self.data.schema.classes else _FOR_NUMBERS)
         ]
         columns.append(("Fit, s", "Seconds for one fit of the final model.", [_seconds(s) for s in found]))
-        if len({(s.predictions.partition, len(s.predictions.rows)) for s in found}) > 1:
+        if uneven:
             rows = [Cell(s.predictions.partition.describe(len(s.predictions.rows))) for s in found]
             columns.append(("Rows", "The rows that were scored.", rows))
         headers, tips, cells = zip(*columns, strict=True)

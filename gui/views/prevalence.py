@@ -39,11 +39,12 @@ class PrevalenceView(CutView):
         self.slider.actionTriggered.connect(lambda: self._choose(self.slider.sliderPosition() / NOTCHES))
         self.reset = button("As in the data", lambda: self._choose(None))
         self.roc = RocPlot()
+        self.roc.set_labels("1 − specificity", "Sensitivity")
         self.steer_with(self.roc)
         self.plot = Plot("Prevalence", draggable=True)
         self.plot.dragged.connect(lambda x, _: self._choose(round(x, 3)))
         self.plot.stepped.connect(lambda steps: self._choose(round(self.prevalence + steps / 100, 3)))
-        self.matrix_card = MatrixCard(f"Per {_ROWS:,} rows")
+        self.matrix_card = MatrixCard("Expected")
         self.metrics = MetricList(("ppv", "npv", "accuracy", "f1", "sensitivity", "specificity"))
         self.metrics.pointed.connect(self.matrix_card.light_cells)
 
@@ -92,4 +93,4 @@ class PrevalenceView(CutView):
         if not counts.flagged:
             return "flags no row, at any prevalence."
         right = percent(METRICS["ppv"].of(expected))
-        return f"would be right {right} of the time (PPV) if {number(100 * share)}% of rows truly were."
+        return f"is right {right} of the time at a prevalence of {number(100 * share)}%."

@@ -93,6 +93,8 @@ def test_regression_gets_residuals_and_a_comparison(app):
     assert view.drawer.table.texts()[1][0] == str(worst + 1)
     table = app.show("compare").table
     assert column_of(table, "RMSE") == {"Tree": f"{rmse:.4g}", "Always the mean": f"{scored.truth.std():.4g}"}
+    app.add("baseline")
+    assert "Tree is closer to the truth" in app.show("two_models").findings.texts()[1][2]
 
 
 AWKWARD = {
