@@ -65,57 +65,70 @@ class AdaBoost(Booster):
         return super().summary(schema) | {"says": self.says.tolist(), "weighted_errors": self.errors.tolist()}
 
 
-def _vote(sapling: Sapling, present: Ints) -> float:
-    """Label each node with its heaviest class. Returns the tree's weighted error."""
-    pulls, mass = sapling.sums[:, ::2], sapling.sums[:, 1::2].sum(axis=1)
-    if len(present) == 2:
-        winner, right = (pulls[:, 0] > 0).astype(np.int64), (mass + np.abs(pulls[:, 0])) / 2
-    else:
-        winner, right = pulls.argmax(axis=1), pulls.max(axis=1)
-    sapling.nodes["label"] = present[winner]
-    return float((mass - right)[sapling.nodes["left"] == 0].sum() / mass[0])
+class _Rounds:
+    """Keeps the rows' weights and the votes so far."""
+
+    def __init__(self, data: Dataset, params: Params, progress: Progress) -> None:
+        self._y, self._weights = np.array(data.y, np.int64), data.row_weights / data.row_weights.sum()
+        self.present = np.flatnonzero(np.bincount(self._y, self._weights))
+        # Two classes share one channel of the histograms, by pulling in opposite directions.
+        self._two = len(self.present) == 2
+        channel = (
+            None if self._two else np.searchsorted(self.present, self._y).clip(max=len(self.present) - 1)
+        )
+        self._pulls = np.where(self._two & (self._y == self.present[0]), -1.0, 1.0)
+        bins = make_bins(data, params["bins"], 1 if self._two else len(self.present), progress)
+        self._grower = Grower(bins, params["depth"], 0.0, _GRID, channel)
+        self._votes = np.zeros((len(data.schema.classes), len(data)))
+        self._leader = np.full(len(data), self.present[0], np.int64)
+
+    def grow(self, progress: Progress) -> tuple[Sapling, float]:
+        """A tree whose nodes vote for their heaviest class, and its weighted error."""
+        weighted_pairs(self._grower.pairs, self._pulls, self._weights, _GRID)
+        sapling = self._grower.grow(progress)
+        pulls, mass = sapling.sums[:, ::2], sapling.sums[:, 1::2].sum(axis=1)
+        if self._two:
+            winner, right = (pulls[:, 0] > 0).astype(np.int64), (mass + np.abs(pulls[:, 0])) / 2
+        else:
+            winner, right = pulls.argmax(axis=1), pulls.max(axis=1)
+        sapling.nodes["label"] = self.present[winner]
+        return sapling, float((mass - right)[sapling.nodes["left"] == 0].sum() / mass[0])
+
+    def admit(self, sapling: Sapling, say: float) -> float:
+        """Give the newest tree its say and reweigh the rows. Returns the share that the vote gets wrong."""
+        rows, labels = len(self._y), sapling.nodes["label"].astype(np.int64)
+        sapling.value += say
+        sapling.gain_unit = say * rows / (2 if self._two else 1)
+        return (
+            reweigh(self._weights, self._y, self._grower.ends, labels, say, self._votes, self._leader) / rows
+        )
 
 
 def _fit(data: Dataset, params: Params, _seed: int, progress: Progress) -> AdaBoost:
-    rows, y, weights = len(data), np.array(data.y, np.int64), data.row_weights / data.row_weights.sum()
-    present = np.flatnonzero(np.bincount(y, weights))
-    classes = len(present)
-    # Two classes share one channel, by pulling in opposite directions.
-    channel = None if classes == 2 else np.searchsorted(present, y).clip(max=classes - 1)
-    pulls = np.where(y == present[0], -1.0, 1.0) if classes == 2 else np.ones(rows)
-    bins = make_bins(data, params["bins"], 1 if classes == 2 else classes, progress)
-    grower = Grower(bins, params["depth"], 0.0, _GRID, channel)
-    start = np.full(len(data.schema.classes), -np.inf)
-    start[present] = 0
-    votes, leader = np.zeros((len(start), rows)), np.full(rows, present[0], np.int64)
-    log = RoundLog(params["trees"], progress)
+    rounds, log = _Rounds(data, params, progress), RoundLog(params["trees"], progress)
+    classes, stop = len(rounds.present), ""
     saplings: list[Sapling] = []
     errors: list[float] = []
-    notes: tuple[str, ...] = ()
-    for index in range(params["trees"]):
-        weighted_pairs(grower.pairs, pulls, weights, _GRID)
-        sapling = grower.grow(progress)
-        error = _vote(sapling, present)
+    while len(saplings) < params["trees"] and not stop:
+        sapling, error = rounds.grow(progress)
         if error == 0:  # its say would be infinite; outvoting all the others comes to the same
-            say = sum(earlier.value[0] for earlier in saplings) + np.log(2 * rows * classes)
-            notes = (f"AdaBoost stopped at round {index + 1:,}, whose tree gets every training row right.",)
+            say = sum(earlier.value[0] for earlier in saplings) + np.log(2 * len(data) * classes)
+            stop = f"round {len(saplings) + 1:,}, whose tree gets every training row right"
         elif error >= 1 - 1 / classes - _ROUNDING:
-            say = 0.0
-            notes = (f"AdaBoost stopped at round {index + 1:,}, whose tree does no better than guessing.",)
+            say, stop = 0.0, f"round {len(saplings) + 1:,}, whose tree does no better than guessing"
             if saplings:
                 break
         else:
             say = params["learning_rate"] * np.log((1 - error) / error * (classes - 1))
-        sapling.value += say
-        sapling.gain_unit = say * rows / (2 if classes == 2 else 1)
+        log.record(len(saplings), rounds.admit(sapling, say))
         saplings.append(sapling)
         errors.append(error)
-        labels = sapling.nodes["label"].astype(np.int64)
-        log.record(index, reweigh(weights, y, grower.ends, labels, say, votes, leader) / rows)
-        if notes:
-            break
-    grove = pack(saplings)
-    importance = grove.nodes.importance(data.x.shape[1])
+    grove, start = pack(saplings), np.full(len(data.schema.classes), -np.inf)
+    start[rounds.present] = 0
+    importance, notes = (
+        grove.nodes.importance(data.x.shape[1]),
+        (f"AdaBoost stopped at {stop}.",) * bool(stop),
+    )
     return AdaBoost(grove, start, 1, _sharpness(grove, start, data), importance, notes, np.array(errors))
 
 

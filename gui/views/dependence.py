@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.data.schema import Column
 from engine.ensembles.dependence import Dependence, partial_dependence
 from engine.models.abilities import HasImportance
@@ -103,26 +104,33 @@ class DependenceView(View):
                     Key(f"Mean over {counted(found.rows, 'training row')}", colour, theme.class_symbol(k))
                 ]
                 keys += [Key("Single rows (ICE)", faded(colour, 0.5), dash=SOLID)] * with_singles
+        plot.set_labels(predictor.name, f"Mean {self._quantity(shown[0] if len(shown) == 1 else None)}")
+        plot.set_legend(
+            keys + [Key("Ticks: deciles of the training values", "transparent")] * (not predictor.is_category)
+        )
+        self._frame(found, predictor, places, self._y_range(found, shown, with_singles))
+
+    def _y_range(self, found: Dependence, shown: list[int], with_singles: bool) -> tuple[float, float]:
         heights = found.curves[:, :, shown] if with_singles else found.mean[:, shown]
         low, high = (
             min(heights.min(), found.mean[:, shown].min()),
             max(heights.max(), found.mean[:, shown].max()),
         )
-        if classes and self.run.gives_probabilities:
-            low, high = 0, min(max(high * 1.15, 0.05), 1)
-        elif low == high:
-            low, high = low - 0.5, high + 0.5
+        if self.run.data.schema.classes and self.run.gives_probabilities:
+            return 0, min(max(high * 1.15, 0.05), 1)
+        return (low - 0.06 * (high - low), high) if low < high else (low - 0.5, high + 0.5)
+
+    def _frame(
+        self, found: Dependence, predictor: Column, places: Floats, y_range: tuple[float, float]
+    ) -> None:
+        plot, (low, high) = self.plot, y_range
         if predictor.is_category:
             plot.name_ticks("bottom", [predictor.levels[int(level)] for level in found.grid])
             plot.set_range((-0.5, len(places) - 0.5), (low, high))
         else:
-            low -= 0 if classes else 0.06 * (high - low)
             plot.error_bars(found.deciles, [low] * 9, [low + 0.03 * (high - low)] * 9, theme.colours.ink)
-            keys.append(Key("Ticks: deciles of the training values", "transparent"))
             plot.name_ticks("bottom", None)
             plot.set_range((places[0], places[-1]) if len(places) > 1 else None, (low, high))
-        plot.set_labels(predictor.name, f"Mean {self._quantity(shown[0] if len(shown) == 1 else None)}")
-        plot.set_legend(keys)
 
     def _describe(self, found: Dependence, predictor: Column, k: int) -> None:
         mean = found.mean[:, k]
