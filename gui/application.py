@@ -34,6 +34,7 @@ def start(file: Path | None) -> MainWindow:
     set_up(application)
     window = MainWindow()
     Faults(window)
+    window.documents.start_up()
     window.show()
     application.processEvents()
     # Libraries make many objects that live for good. Frozen, they no longer lengthen the collector's pauses.

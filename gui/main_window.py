@@ -76,6 +76,7 @@ class MainWindow(QMainWindow):
         if not self.documents.may_discard():
             event.ignore()
             return
+        self.documents.shut_down()
         self.hide()
         self.workspace.shut_down()
         self.warm_up.stop()

@@ -30,7 +30,9 @@ _KEY_STEPS = {
 
 class _Axis(pg.AxisItem):
     def updateAutoSIPrefix(self) -> None:
-        """pyqtgraph would show a labelled axis from 0 to 0.5 as 0 to 500."""
+        """pyqtgraph would show a labelled axis from 0 to 0.5 as 0 to 500. Only redraw."""
+        self.picture = None
+        self.update()
 
     def boundingRect(self) -> QRectF:
         # With a grid, pyqtgraph drops the labels at both ends for want of room.

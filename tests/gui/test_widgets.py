@@ -15,6 +15,14 @@ def test_a_labelled_axis_keeps_its_scale_and_its_text(application):
     assert plot.getAxis("bottom").label.toPlainText().strip() == "age<30"
 
 
+def test_an_axis_is_redrawn_when_its_range_changes(application):
+    plot = Plot("x", "y")
+    plot.set_range((0, 1), (0, 1))
+    before = plot.grab().toImage()
+    plot.set_range((0, 50), (0, 1))
+    assert plot.grab().toImage() != before
+
+
 def test_a_table_sorts_by_value_and_copies_formulas_as_text(application):
     table = TableView(sortable=True)
     table.set_rows(
