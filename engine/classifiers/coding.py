@@ -11,6 +11,7 @@ from engine.data.dataset import Dataset
 from engine.data.schema import Schema
 from engine.errors import UserError
 from engine.parallel import parallel_map
+from engine.progress import Progress
 from engine.stored import Stored
 from engine.wording import quoted_list
 
@@ -49,10 +50,15 @@ class Coding(Stored):
             for column, level in zip(columns, self.level, strict=True)
         ]
 
-    def apply(self, x: Floats, out: Floats | None = None) -> Floats:
+    def apply(self, x: Floats, progress: Progress = Progress(), out: Floats | None = None) -> Floats:
         """Rows by terms, with no gaps."""
         z = np.empty((len(x), len(self))) if out is None else out
-        parallel_map(lambda rows: np.copyto(z[rows], self.apply_block(x[rows])), blocks(*z.shape))
+
+        def fill(rows: slice) -> None:
+            progress.check()
+            z[rows] = self.apply_block(x[rows])
+
+        parallel_map(fill, blocks(*z.shape))
         return z
 
     def apply_block(self, x: Floats) -> Floats:
@@ -81,15 +87,16 @@ def standardise(x: Floats, centre: Floats, scale: Floats) -> Floats:
     return np.clip(z, -FARTHEST, FARTHEST, out=z)
 
 
-def learn_coding(data: Dataset, *, reference_levels: bool) -> Coding:
+def learn_coding(data: Dataset, progress: Progress = Progress(), *, reference_levels: bool) -> Coding:
     """With `reference_levels` a category's first level has no term, as in R's treatment coding."""
-    moments = column_moments(data.x, np.ones(len(data)))
+    moments = column_moments(data.x, np.ones(len(data)), progress)
     fill, spread = moments.mean, moments.spread
     reference = np.full(len(fill), np.nan)
     counts = (spread > 0).astype(np.int64)
     levels = {}
     for j, column in enumerate(data.schema.predictors):
         if column.is_category:
+            progress.check()
             present = ~np.isnan(data.x[:, j])
             totals = np.bincount(data.x[present, j].astype(np.int64), minlength=1)
             seen = np.flatnonzero(totals)

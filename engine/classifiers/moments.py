@@ -1,10 +1,14 @@
 """Means and standard deviations of columns that may have gaps, or be of any size."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Floats
+from engine.classifiers.algebra import blocks
+from engine.parallel import parallel_map
+from engine.progress import Progress
 
 _LONG = 1024
 
@@ -19,37 +23,50 @@ class Moments:
     known: Floats  # how many values are no gap
 
 
-def column_moments(x: Floats, weights: Floats) -> Moments:
-    finite = np.isfinite(x)
-    gappy = not finite.all()
-    values = np.where(finite, x, 0) if gappy else x
-    known = np.ones(len(x)) @ finite if gappy else np.full(x.shape[1], float(len(x)))
-    weight = np.maximum(weights @ finite, 1e-300) if gappy else weights.sum()
+def column_moments(x: Floats, weights: Floats, progress: Progress = Progress()) -> Moments:
+    def over_blocks(work: Callable[[Floats, Floats], tuple[Floats, ...]]) -> Floats:
+        def checked(rows: slice) -> tuple[Floats, ...]:
+            progress.check()
+            return work(x[rows], weights[rows])
+
+        return np.stack(parallel_map(checked, blocks(*x.shape)), axis=1)
+
+    total = weights.sum()
+    largest, counts, masses, means = over_blocks(lambda part, own: _survey(part, own / total))
+    known, mass = counts.sum(axis=0), np.maximum(masses.sum(axis=0), 1e-300)
     # Working in units of each column's own size lets 1e300 and 1e-300 be squared.
-    unit = np.ldexp(0.5, np.frexp(_largest(values))[1])
-    values = values / unit
-    mean = weights @ values / weight
-    values -= mean
-    if gappy:
-        values *= finite
-    drift = weights @ values / weight  # the rounding error of the mean
-    squares = np.maximum(weights @ np.square(values, out=values) - drift**2 * weight, 0)
-    squares[squares < 1e-30 * weight] = 0
+    unit = np.ldexp(0.5, np.frexp(largest.max(axis=0))[1])
+    mean, gappy = (means / unit).sum(axis=0) / mass, (known < len(x)).any()
 
-    def spread(total: Floats | float, rows: Floats | int) -> Floats:
-        return (
-            np.minimum(
-                np.sqrt(squares / total * rows / np.maximum(rows - 1, 1)),
-                np.finfo(float).max / np.maximum(unit, 1),
-            )
-            * unit
-        )
+    def deviations(part: Floats, own: Floats) -> tuple[Floats, Floats]:
+        away = part / unit
+        away -= mean
+        if gappy:
+            away[~np.isfinite(away)] = 0
+        return own @ away, own @ np.square(away, out=away)
 
-    return Moments((mean + drift) * unit, spread(weights.sum(), len(x)), spread(weight, known), known)
+    drift, variance = over_blocks(deviations).sum(axis=1) / total / mass
+    variance -= drift**2  # the drift is the rounding error of the mean
+    variance[variance < 1e-30] = 0
+
+    def spread(share: Floats | float, rows: Floats | int) -> Floats:
+        in_units = np.sqrt(variance * share * rows / np.maximum(rows - 1, 1))
+        return np.minimum(in_units, np.finfo(float).max / np.maximum(unit, 1)) * unit
+
+    return Moments((mean + drift) * unit, spread(mass, len(x)), spread(1, known), known)
+
+
+def _survey(part: Floats, shares: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """For each column: its largest magnitude, the count and share of its values, and their weighted sum."""
+    finite, ones = np.isfinite(part), np.ones(part.shape[1])
+    if finite.all():
+        return _largest(part), ones * len(part), ones * shares.sum(), shares @ part
+    part, present = np.where(finite, part, 0), finite.astype(np.float64)
+    return _largest(part), np.ones(len(part)) @ present, shares @ present, shares @ part
 
 
 def _largest(values: Floats) -> Floats:
-    """Each column's largest magnitude. Rows are laid end to end first, as numpy is slow along short ones."""
+    """Rows are laid end to end first, as numpy is slow along short ones."""
     fold = max(_LONG // max(values.shape[1], 1), 1)
     whole = len(values) // fold * fold
     parts = [values[whole:]]

@@ -136,14 +136,14 @@ def _bells(data: Dataset, classes: SeenClasses, progress: Progress) -> tuple[Flo
 
     def moments(rows: Ints) -> Moments:
         progress.check()
-        return column_moments(data.x.take(rows, axis=0), weights[rows])
+        return column_moments(data.x.take(rows, axis=0), weights[rows], progress)
 
     own = parallel_map(moments, class_rows(classes.number(data.y)))
     means, spreads = np.array([m.mean for m in own]), np.array([m.spread_of_known for m in own])
     known = np.array([m.known for m in own])
     # Only a column that is flat in some class needs a look at all the rows.
     flat = spreads.min(axis=0) == 0
-    overall = column_moments(data.x[:, flat], weights)
+    overall = column_moments(data.x[:, flat], weights, progress)
     means[:, flat] = np.where(known[:, flat] > 0, means[:, flat], overall.mean)
     stand_in = overall.spread_of_known * np.where(known[:, flat] > 1, LEAST_SPREAD, 1)
     spreads[:, flat] = np.where(spreads[:, flat] > 0, spreads[:, flat], stand_in)
@@ -158,6 +158,7 @@ BAYES = Learner(
     parameters=(
         Number(
             name="laplace",
+            higher_is_simpler=True,
             label="Smoothing (Laplace)",
             help="Added to the count of every level in every class. It has no effect on numbers.",
             default=0.0,

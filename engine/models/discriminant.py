@@ -110,13 +110,13 @@ class QuadraticDiscriminant(_Discriminant, Stored):
 def _fit_linear(data: Dataset, params: Params, seed: int, progress: Progress) -> Model:
     progress.check()
     data = counted_rows(data)
-    coding, classes = learn_coding(data, reference_levels=True), seen_classes(data)
+    coding, classes = learn_coding(data, progress, reference_levels=True), seen_classes(data)
     if constant := nothing_to_learn(data, len(coding)):
         return constant
     if min(len(coding), len(data)) > MOST_LINEAR_TERMS:
         raise too_many_terms(coding, data.schema, f"LDA (the limit is {MOST_LINEAR_TERMS:,})")
     priors = class_priors(data, classes, params["priors"])
-    scatter = Scatter.of(coding.apply(data.x), classes.number(data.y), data.row_weights, progress)
+    scatter = Scatter.of(coding.apply(data.x, progress), classes.number(data.y), data.row_weights, progress)
     sphering, flat, factors = scatter.sphering()
     progress.check()
 
@@ -144,14 +144,14 @@ def _fit_linear(data: Dataset, params: Params, seed: int, progress: Progress) ->
 def _fit_quadratic(data: Dataset, params: Params, seed: int, progress: Progress) -> Model:
     progress.check()
     data, shrink = counted_rows(data), params["shrink"]
-    coding, classes = learn_coding(data, reference_levels=True), seen_classes(data)
+    coding, classes = learn_coding(data, progress, reference_levels=True), seen_classes(data)
     if constant := nothing_to_learn(data, len(coding)):
         return constant
     if len(coding) > (most := min(MOST_QUADRATIC_TERMS, len(data) - 1)):
         what = f"QDA on {len(data):,} rows (the limit is {most:,})"
         raise too_many_terms(coding, data.schema, what, "use LDA or naive Bayes")
     priors = class_priors(data, classes, params["priors"])
-    scatter = Scatter.of(coding.apply(data.x), classes.number(data.y), data.row_weights, progress)
+    scatter = Scatter.of(coding.apply(data.x, progress), classes.number(data.y), data.row_weights, progress)
     kept = independent_columns(scatter.total, progress)
     terms = int(kept.sum())
     total = np.zeros((len(coding), terms))
@@ -187,6 +187,7 @@ QDA = Learner(
     parameters=(
         Number(
             name="shrink",
+            higher_is_simpler=True,
             label="Shrink towards LDA",
             help="Blends each class's own shape (covariance) with the shared one: 0 is QDA and 1 is LDA.",
             default=0.0,

@@ -13,11 +13,14 @@ from engine.classifiers.classes import counted_rows, seen_classes
 from engine.classifiers.coding import Coding, coding_notes, learn_coding
 from engine.classifiers.neighbours import Electorate
 from engine.data.dataset import Dataset
+from engine.errors import UserError
 from engine.models.baseline import nothing_to_learn
 from engine.models.learner import BOTH_TASKS, Learner, Model
 from engine.models.parameters import Integer, Params
 from engine.progress import Progress
 from engine.stored import Stored
+
+MOST_ROWS, FEW_TERMS = 250_000, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +61,14 @@ class NearestNeighbours(BlockPredictor, Stored):
 def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> Model:
     progress.check()
     positions, data = np.flatnonzero(data.row_weights), counted_rows(data)
-    coding = learn_coding(data, reference_levels=False)
+    coding = learn_coding(data, progress, reference_levels=False)
     if constant := nothing_to_learn(data, len(coding)):
         return constant
+    if len(data) > MOST_ROWS and len(coding) > FEW_TERMS:
+        raise UserError(
+            f"With more than {FEW_TERMS} terms, nearest neighbours compares every row with every other: "
+            f"the limit is {MOST_ROWS:,} training rows, not {len(data):,}."
+        )
     notes = coding_notes(coding, data, standardised=True)
     if data.schema.classes:
         notes += seen_classes(data).notes(data.schema)
@@ -70,7 +78,7 @@ def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> Model:
         )
     k, classes = min(params["k"], len(data)), len(data.schema.classes)
     return NearestNeighbours(
-        coding, coding.apply(data.x), positions, data.y, data.row_weights, classes, k, tuple(notes)
+        coding, coding.apply(data.x, progress), positions, data.y, data.row_weights, classes, k, tuple(notes)
     )
 
 
@@ -82,6 +90,7 @@ KNN = Learner(
     parameters=(
         Integer(
             name="k",
+            higher_is_simpler=True,
             label="Neighbours (k)",
             help="How many rows vote. Few follow every wiggle; many smooth the boundary. Ties all vote.",
             default=5,

@@ -92,13 +92,13 @@ class LogisticModel(BlockPredictor, Stored):
 def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> Model:
     progress.check()
     data, ridge = counted_rows(data), params["ridge"]
-    coding, classes = learn_coding(data, reference_levels=True), seen_classes(data)
+    coding, classes = learn_coding(data, progress, reference_levels=True), seen_classes(data)
     if len(classes) == 1 and (constant := nothing_to_learn(data, len(coding))):
         return constant
     _check_size(data, coding, len(classes), ridge)
     y, design = classes.number(data.y), np.empty((len(data), len(coding) + 1))
     design[:, 0] = 1
-    coding.apply(data.x, out=design[:, 1:])
+    coding.apply(data.x, progress, out=design[:, 1:])
     notes = coding_notes(coding, data, standardised=ridge > 0) + classes.notes(data.schema)
 
     likelihood = Likelihood(design, y, len(classes), data.row_weights, ridge, progress)
@@ -188,6 +188,7 @@ LOGISTIC = Learner(
     parameters=(
         Number(
             name="ridge",
+            higher_is_simpler=True,
             label="Ridge penalty",
             help="Pulls the standardised coefficients towards 0. At 0 the fit is R's glm.",
             default=0.0,

@@ -46,7 +46,7 @@ class Network(BlockPredictor, Stored):
 def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> Model:
     progress.check()
     data = counted_rows(data)
-    coding, classes = learn_coding(data, reference_levels=False), seen_classes(data)
+    coding, classes = learn_coding(data, progress, reference_levels=False), seen_classes(data)
     if constant := nothing_to_learn(data, len(coding)):
         return constant
     sizes = [len(coding), *[params["units"]] * params["layers"], len(classes)]
@@ -55,7 +55,7 @@ def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> Model:
             f"This network would have {count:,} weights and the limit is {MOST_WEIGHTS:,}. "
             "Use fewer hidden units, or leave some columns out."
         )
-    task = coding.apply(data.x), classes.number(data.y), data.weights, params, seed
+    task = coding.apply(data.x, progress), classes.number(data.y), data.weights, params, seed
     peer, losses = detached(lambda: _train(*task, progress), progress)
     notes = coding_notes(coding, data, standardised=True) + classes.notes(data.schema)
     if peer.n_iter_ >= params["steps"] and losses[-1] < 0.99 * losses[len(losses) * 9 // 10]:
@@ -111,6 +111,7 @@ NEURAL = Learner(
         ),
         Number(
             name="decay",
+            higher_is_simpler=True,
             label="Weight decay",
             help="A penalty on large weights, which smooths the boundary.",
             default=0.3,

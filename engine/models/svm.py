@@ -43,7 +43,7 @@ class SupportVectorMachine(BlockPredictor, Stored):
 
     def decision_scores(self, x: Floats, progress: Progress = Progress()) -> Floats:
         scores = np.full((len(x), self.classes.total), -np.inf)
-        scores[:, self.classes.positions] = _scores(self.machine, self.coding.apply(x), progress)
+        scores[:, self.classes.positions] = _scores(self.machine, self.coding.apply(x, progress), progress)
         return scores
 
 
@@ -60,10 +60,10 @@ def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> Model:
     positions, data = np.flatnonzero(data.row_weights), counted_rows(data)
     classes, linear = seen_classes(data), params["kernel"] == "linear"
     _check_size(len(data), len(classes), linear)
-    coding = learn_coding(data, reference_levels=False)
+    coding = learn_coding(data, progress, reference_levels=False)
     if constant := nothing_to_learn(data, len(coding)):
         return constant
-    z, y, weights = coding.apply(data.x), classes.number(data.y), data.row_weights
+    z, y, weights = coding.apply(data.x, progress), classes.number(data.y), data.row_weights
     gamma = None if linear else params["gamma"] or 1 / len(np.unique(coding.source))
 
     def train_on(rows: Bools) -> Machine:

@@ -20,6 +20,7 @@ from gui.widgets.table import Cell, TableView
 from gui.workspace import Workspace
 
 _SCORE = -1
+_MOST_NAMES = 10
 _HEADERS = {
     "Class": "The class whose odds against the reference class this row describes.",
     "Term": "A number, or one level of a category set against its reference level.",
@@ -107,20 +108,27 @@ class CoefficientsView(View):
         data, colours = self.run.training, theme.colours
         label = data.schema.classes[positive]
         source = None if predictor is None else data.schema.predictors[predictor]
-        stepped = bool(source and source.is_category)
+        levels = source.levels if source else ()
+        stepped, step = bool(levels), len(levels) // _MOST_NAMES + 1
         for plot, name, fitted, observed in (
             (self.probability, f"Chance of {label}", curve.probabilities, curve.group_shares),
             (self.logit, f"Log-odds of {label}", curve.log_odds, curve.group_log_odds),
         ):
             plot.clear()
             plot.set_labels(source.name if source else "The model's score (fitted log-odds)", name)
-            plot.name_ticks("bottom", source.levels if source and stepped else None)
+            plot.name_ticks("bottom", levels[::step] or None, range(0, len(levels), step))
             if stepped:
-                plot.points(curve.along, fitted, colours.accent, "d", 13)
+                plot.points(curve.along, fitted, colours.accent, "d", 13 if step == 1 else 9)
             else:
                 plot.line(curve.along, fitted, colours.accent, 2.5)
             known = np.isfinite(observed)
-            plot.points(curve.group_places[known], observed[known], colours.ink, size=8, hollow=True)
+            plot.points(
+                curve.group_places[known],
+                observed[known],
+                colours.ink,
+                size=8 if step == 1 else 5,
+                hollow=True,
+            )
         self.probability.show_rows(curve.rows, curve.row_places, data.y[curve.rows], positive, 0.45)
         self.probability.show_scale()
         self.logit.set_range(x=(curve.along[0] - 0.3, curve.along[-1] + 0.3) if stepped else None)
@@ -152,5 +160,5 @@ def _cell(row: Coefficient, index: int) -> Cell:
         return Cell("–", value, tip=f"Withheld. {why}", muted=True)
     if index == 5:
         return Cell("< 2e-16" if value < 2e-16 else number(value, 3), value, bold=value < 0.05)
-    text = f"{number(low, 3)} to {number(high, 3)}" if index == 7 else number(value)
+    text = f"{number(low)} to {number(high)}" if index == 7 else number(value)
     return Cell(text, value, muted=row.unbounded)

@@ -88,7 +88,9 @@ class DensitiesView(View):
     def _show_ellipses(self, scatter: Scatter, pair: Gaussians) -> None:
         plot, width = self.pair, 2 if len(pair.classes) < 9 else 1
         plot.show_rows(scatter, marked=scatter.among(self.workspace.marks.row_ids))
-        outlines = zip(pair.classes.tolist(), pair.ellipses(), strict=True)
+        ellipses = pair.ellipses()
+        plot.take_in(ellipses.reshape(-1, 2))
+        outlines = zip(pair.classes.tolist(), ellipses, strict=True)
         plot.overlay(
             *(
                 plot.line(outline[:, 0], outline[:, 1], theme.class_colour(k), width)
@@ -116,7 +118,7 @@ class DensitiesView(View):
                     height=bells.heights[k],
                 )
             plot.line(along[i], heights[i], colour, 2 if len(classes) < 9 else 1)
-        plot.set_range()
+        plot.set_range(x=(along.min(), along.max()))
 
     def _show_shares(self, found: Shares) -> None:
         plot, count, source = self.single, len(found.shares), found.column

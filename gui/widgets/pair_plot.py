@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from engine.arrays import Floats
 from engine.data.dataset import Dataset
 from engine.maps.plane import axis_names, plane_of, telling_pair
 from engine.maps.scatter import Scatter, scatter_of
@@ -56,6 +57,15 @@ class PairPlot(MapPlot):
             for picker, name in zip(self.pickers, pair, strict=True):
                 picker.set_value(name)
         return pair
+
+    def take_in(self, points: Floats) -> None:
+        """Widen the axes to these points, but keep a strip for gaps at the edge."""
+        assert self.scatter
+        spans = [
+            (axis.start if axis.gaps else min(axis.low, along.min()), max(axis.high, along.max()))
+            for axis, along in zip((self.scatter.plane.x, self.scatter.plane.y), points.T, strict=True)
+        ]
+        self.box.setRange(xRange=spans[0], yRange=spans[1], padding=0.01)
 
     def overlay(self, *items: Any) -> None:
         """These items, just drawn, replace those of the last call."""

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from engine.errors import UserError
+from engine.models import knn
 from tests.learning import R, fit
 from tests.support import dataset, from_frame
 
@@ -54,3 +56,10 @@ def test_k_above_the_row_count_lets_all_vote():
     model = fit("knn", data, k=500)
     assert_allclose(model.predict(data.x[:1]), [[64 / 81, 17 / 81]])
     assert "all of them vote" in model.notes[-1]
+
+
+def test_the_row_limit_spares_a_table_with_few_terms(monkeypatch):
+    monkeypatch.setattr(knn, "MOST_ROWS", 100)
+    assert fit("knn", dataset("iris")).k == 5
+    with pytest.raises(UserError, match="100 training rows, not 344"):
+        fit("knn", dataset("penguins"))
