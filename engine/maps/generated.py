@@ -14,6 +14,7 @@ from engine.stored import Stored
 
 FRAME = 3.5  # a map of generated data shows at least this far from the origin
 DECIMALS = 4
+RARE_CLASS = "B"  # the one whose share can be set
 _CURVE_REACH = 3.3
 
 
@@ -39,10 +40,11 @@ def _points(*coordinates: float) -> Floats:
     return np.reshape(coordinates, (-1, 2))
 
 
+_MOON = _arc(-0.85, -0.3, 1.7, 0, 0.5) * (1, 1.45)
 _CLOUDS = {
     "blobs": _Clouds((_points(-0.9, -0.7), _points(0.9, 0.7)), 2.7),
     "three_blobs": _Clouds((_points(-1.3, -0.8), _points(1.3, -0.8), _points(0, 1.3)), 2.3),
-    "moons": _Clouds((_arc(-0.8, -0.4, 1.6, 0, 0.5), _arc(0.8, 0.4, 1.6, 0.5, 0.5)), 1.4),
+    "moons": _Clouds((_MOON, -_MOON), 1.4),
     "circles": _Clouds((_arc(0, 0, 2.2, 0, 1), _arc(0, 0, 0.9, 0, 1)), 1.3),
     "xor": _Clouds((_points(-1.3, -1.3, 1.3, 1.3), _points(-1.3, 1.3, 1.3, -1.3)), 2.2),
     "diagonal": _Clouds((_diagonal(-0.5), _diagonal(0.5)), 1.6),
@@ -100,7 +102,7 @@ class Recipe(Stored):
     def schema(self) -> Schema:
         if self.shape not in _CLOUDS:
             return Schema((Column("x"),), Column("y"))
-        labels = ("A", "B", "C")[: len(_CLOUDS[self.shape].centres)]
+        labels = ("A", RARE_CLASS, "C")[: len(_CLOUDS[self.shape].centres)]
         return Schema((Column("x1"), Column("x2")), Column("class", Kind.CATEGORY, labels))
 
     @property

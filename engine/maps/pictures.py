@@ -15,6 +15,7 @@ from engine.evaluation.curve import curve_of
 from engine.evaluation.losses import regression_metrics
 from engine.folds import Method, Validation
 from engine.maps.generated import Recipe
+from engine.maps.links import Links, links_of
 from engine.maps.plane import Plane, typical_row
 from engine.maps.scatter import Scatter
 from engine.maps.surface import COARSE, MEDIUM, SHARP, Predict, Rule, Slice, Surface, flat_slice
@@ -33,16 +34,15 @@ _UNNOTICED_SECONDS = 0.15  # a sharper picture that comes within this time needs
 @dataclass(frozen=True, eq=False)
 class Picture:
     run: Run
+    through: Slice
     surface: Surface
     scatter: Scatter
     drawn_scores: Floats  # for the rows of `scatter`, from all their predictors
     fixed_verdicts: dict[Partition, str]  # those that no threshold changes
+    links: Links | None  # for a tree whose rectangles are exact
 
     def mistakes(self, rule: Rule) -> Bools:
-        if self.drawn_scores.ndim == 1:
-            return np.zeros(len(self.drawn_scores), bool)
-        scored = ~np.isnan(self.drawn_scores[:, 0])
-        return scored & (rule.classes(self.drawn_scores) != self.scatter.outcomes)
+        return rule.mistakes(self.drawn_scores, self.scatter.outcomes)
 
     def verdict(self, rule: Rule) -> str:
         """As in "wrong on 6 of 150 training rows (optimistic)", for the very model that is drawn."""
@@ -125,7 +125,7 @@ def pictures_of(
                 continue
             predict = predictor(run, progress)
             surface = through.surface(predict, size, progress, lone_tree(run.model, run.training))
-            known = pictures.get(run) or _picture(run, surface, scatter, positive, predict)
+            known = pictures.get(run) or _picture(run, through, surface, scatter, positive, predict)
             pictures[run] = replace(known, surface=surface)
         found = [pictures[run] if isinstance(run, Run) else run for run in runs]
         if (time.perf_counter() - started) * (next_size / size) ** 2 > _UNNOTICED_SECONDS:
@@ -144,8 +144,11 @@ def _run_of(source: Run | Spec, scatter: Scatter, validation: Validation, progre
         return str(error)
 
 
-def _picture(run: Run, surface: Surface, scatter: Scatter, positive: int, predict: Predict) -> Picture:
+def _picture(
+    run: Run, through: Slice, surface: Surface, scatter: Scatter, positive: int, predict: Predict
+) -> Picture:
     # With two classes this sorts the scores, so that a moving threshold need not.
     verdicts = {p.partition: _verdict(p, Rule(positive, loss=run.loss)) for p in _own_predictions(run)}
     fixed = {} if len(run.data.schema.classes) == 2 else verdicts
-    return Picture(run, surface, scatter, predict(run.data.x[scatter.rows]), fixed)
+    links = None if surface.tree is None else links_of(surface.tree, run.training)
+    return Picture(run, through, surface, scatter, predict(run.data.x[scatter.rows]), fixed, links)

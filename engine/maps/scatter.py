@@ -53,6 +53,12 @@ class Scatter:
         distances = np.hypot((self.x - at[0]) / reach[0], (self.y - at[1]) / reach[1])
         return int(self.rows[distances.argmin()]) if distances.min(initial=2) <= 1 else None
 
+    def ids_within(self, corner: tuple[float, float], opposite: tuple[float, float]) -> Ints:
+        """The table's rows whose places lie in this box, drawn or not."""
+        x, y = self.plane.places(self.data, np.arange(len(self.data)))
+        (left, bottom), (right, top) = np.sort([corner, opposite], axis=0)
+        return self.data.row_ids[(x >= left) & (x <= right) & (y >= bottom) & (y <= top)]
+
     def _of(self, rows: Ints) -> "Scatter":
         x, y = self.plane.places(self.data, rows)
         inside = ~np.isnan(x + y)

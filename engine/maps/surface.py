@@ -6,15 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.data.schema import Schema
+from engine.arrays import Bools, Floats, Ints
+from engine.data.schema import Column, Schema
 from engine.evaluation.decision import predicted_classes
 from engine.maps import outlines
 from engine.maps.plane import Axis, Plane
 from engine.progress import Progress
 from engine.trees.codes import LEVELS
 from engine.trees.routing import route
-from engine.trees.tree import Tree
+from engine.trees.tree import OtherSplits, Tree
+from engine.wording import number
 
 Predict = Callable[[Floats], Floats]
 
@@ -33,6 +34,12 @@ class Rule:
 
     def classes(self, scores: Floats) -> Ints:
         return predicted_classes(scores, self.positive, self.threshold, self.loss)
+
+    def mistakes(self, scores: Floats, truth: Ints) -> Bools:
+        """None in regression, and none where there is no score."""
+        if scores.ndim == 1:
+            return np.zeros(len(scores), bool)
+        return ~np.isnan(scores[:, 0]) & (self.classes(scores) != truth)
 
     def merits(self, scores: Floats) -> Floats:
         """Rows by classes, highest for the class that is decided on."""
@@ -129,6 +136,15 @@ class Slice:
     schema: Schema
     through: Floats
 
+    @property
+    def held(self) -> list[str]:
+        """Such as `sex = male`, for each predictor on neither axis."""
+        return [
+            f"{column.name} = {_value_text(column, value)}"
+            for column, value in zip(self.schema.predictors, self.through.tolist(), strict=True)
+            if column.name not in self.plane.predictors
+        ]
+
     def surface(self, predict: Predict, cells: int, progress: Progress, tree: Tree | None = None) -> Surface:
         """Exact if `predict` changes only at the cuts of `tree`, and they are not too many to draw."""
         axes = self.plane.x, self.plane.y
@@ -151,7 +167,7 @@ class Slice:
         if axis.column.is_category:
             return axis.edges(1)
         # Surrogates count too: they decide for the gaps in the other predictors.
-        tables = [tree] if tree.surrogates is None else [tree, tree.surrogates]
+        tables: list[Tree | OtherSplits] = [tree] if tree.surrogates is None else [tree, tree.surrogates]
         cuts = np.concatenate(
             [t.cut[(t.variable == self._variable(axis)) & (t.test != LEVELS)] for t in tables]
         )
@@ -175,6 +191,12 @@ class Slice:
                     x[:, variable] = values[start : start + step]
             parts.append(predict(x))
         return np.concatenate(parts)[row[:, None] * len(xs) + column]
+
+
+def _value_text(column: Column, value: float) -> str:
+    if np.isnan(value):
+        return "missing"
+    return column.levels[int(value)] if column.is_category else number(value)
 
 
 def flat_slice(plane: Plane, schema: Schema) -> Slice:

@@ -19,7 +19,7 @@ def _rgb(*colours: str) -> Floats:
     return np.array([[each.red(), each.green(), each.blue()] for each in map(QColor, colours)], float)
 
 
-def _pixels(rgb: Floats, opacity: Floats | float) -> Pixels:
+def _pixels(rgb: Floats | Pixels, opacity: Floats | float) -> Pixels:
     pixels = np.empty((*rgb.shape[:-1], 4), np.uint8)
     pixels[..., :3], pixels[..., 3] = rgb, 255 * np.nan_to_num(opacity)
     return pixels
@@ -31,9 +31,12 @@ def class_pixels(regions: Regions, classes: int) -> Pixels:
     return _pixels(palette[regions.labels], 0.05 + 0.25 * regions.strength ** (2 if classes <= 4 else 1))
 
 
-def scale_pixels(values: Floats, scale: tuple[float, float], opacity: float = 1.0) -> Pixels:
+def scale_pixels(
+    values: Floats, scale: tuple[float, float], opacity: float = 1.0, ends: tuple[str, str] | None = None
+) -> Pixels:
     """For numbers: one hue for low values and another for high ones, paling to the middle."""
-    stops = _rgb(theme.class_colour(0), theme.colours.hover, theme.class_colour(5))
+    low, high = ends or (theme.class_colour(0), theme.class_colour(5))
+    stops = _rgb(low, theme.colours.hover, high)
     shares = (values - scale[0]) / (scale[1] - scale[0] or 1)
     return _pixels(
         np.stack([np.interp(shares, (0, 0.5, 1), channel) for channel in stops.T], axis=-1), opacity

@@ -43,6 +43,8 @@ class MapPlot(Plot):
             self.rings,
         ):
             self.addItem(item, ignoreBounds=True)
+        self.point_scale = 1.0
+        self._vivid: Bools = np.empty(0, bool)
         self._row_items: list[Any] = []
         self._sizes: Floats = np.empty(0)
 
@@ -53,10 +55,10 @@ class MapPlot(Plot):
         self.scatter, self._row_items = scatter, []
         self._frame(scatter.plane)
         count = len(scatter.rows)
-        usual = 8 if count <= 300 else 6 if count <= 1_200 else 4.5
+        usual = max(self.point_scale * (8 if count <= 300 else 6 if count <= 1_500 else 5), 4)
         # Whole pixels, so that few different symbols have to be rendered.
         self._sizes = np.round(usual * (np.ones(count) if sizes is None else sizes)).clip(2, 40)
-        vivid = np.ones(count, bool) if marked is None or not marked.any() else marked
+        vivid = self._vivid = np.ones(count, bool) if marked is None or not marked.any() else marked
         for chosen, opacity in ((~vivid, 0.22), (vivid, 0.9)):
             for colour, symbol, members in self._groups(scatter):
                 if (rows := chosen & members).any():
@@ -66,6 +68,7 @@ class MapPlot(Plot):
     def show_rings(self, ringed: Bools) -> None:
         """Around some of the rows on show, such as the mistakes."""
         assert self.scatter
+        ringed = ringed & self._vivid
         pen = theme.pen(
             faded(theme.colours.ink, 0.85 if ringed.sum() < 100 else 0.45 if ringed.sum() < 500 else 0.2)
         )
@@ -73,9 +76,13 @@ class MapPlot(Plot):
         self.rings.setData(self.scatter.x[ringed], self.scatter.y[ringed], size=sizes, pen=pen, brush=None)
 
     def show_surface(
-        self, surface: Surface | None, rule: Rule = _EVEN, scale: tuple[float, float] | None = None
+        self,
+        surface: Surface | None,
+        rule: Rule = _EVEN,
+        scale: tuple[float, float] | None = None,
+        ends: tuple[str, str] | None = None,
     ) -> None:
-        """`scale` is for numbers that are not in the outcome's units."""
+        """`scale` and the colours of its `ends` are for numbers that are not in the outcome's units."""
         self.surface = surface
         for layer in (self.shading, self.cuts, self.boundary):
             layer.clear()
@@ -90,7 +97,9 @@ class MapPlot(Plot):
         elif surface.plane.shows_curve:
             self.boundary.draw(surface.curve, theme.pen(ink, 2.2))
         else:
-            self.shading.fill(surface, scale_pixels(surface.scores, scale or self.scatter.scale, 0.6))
+            self.shading.fill(
+                surface, scale_pixels(surface.scores, scale or self.scatter.scale, 0.4 if ends else 0.6, ends)
+            )
         if surface.nodes is not None:
             self.cuts.draw(surface.cuts, theme.pen(faded(ink, 0.2 if surface.plane.shows_curve else 0.4)))
 

@@ -1,0 +1,1 @@
+"""A model's error across the range of one of its settings."""
