@@ -16,7 +16,7 @@ from gui.widgets.card import Card
 from gui.widgets.controls import button, check_box, column
 from gui.widgets.legend import Key
 from gui.widgets.plot import DASHED, DOTTED, SOLID
-from gui.widgets.stage_plot import StagePlot
+from gui.widgets.stage_plot import Dot, StagePlot
 from gui.widgets.table import Cell, TableView
 from gui.workspace import Workspace
 
@@ -35,7 +35,7 @@ class GrowthView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.models: list[Curves] = []
-        self._dots: list[tuple[Any, Curves, Partition]] = []
+        self._lines: list[tuple[Curves, Partition]] = []
         self._growing: dict[int, Any] = {}  # curves, by model
         self._wanted: dict[Partition, bool] = {}
         self.plot = StagePlot("Trees, or boosting rounds")
@@ -81,12 +81,14 @@ class GrowthView(View):
         heights = [model.errors[partition] for model, partition in lines]
         heights += [np.zeros(1)] * bool(self._awaited())  # room for a growing curve to fall
         stages = max((max(map(len, model.errors.values())) for model in ensembles), default=1)
-        self.plot.begin(max([stages, *self._awaited()]), _y_range(heights), self.log.isChecked())
+        self.plot.begin(
+            max([stages, *self._awaited()]), _y_range(heights, self.log.isChecked()), self.log.isChecked()
+        )
         self.plot.set_labels(
             "Trees, or boosting rounds", "Error rate, %" if self._by_classes else "Mean squared error"
         )
         self.plot.getAxis("left").setScale(100 if self._by_classes else 1)
-        self._dots, self._growing = [], {}
+        self._lines, self._growing = lines, {}
         for model, partition in lines:
             self._draw(model, partition)
         kinds = dict.fromkeys(partition for model, partition in lines)
@@ -149,21 +151,15 @@ class GrowthView(View):
             curve = self.plot.curve(errors, colour, 2 if partition == model.best else 1.3, dash)
             if self.workspace.fits[model.entry.id].growing:
                 self._growing[model.entry.id] = curve
-                return
         else:
             self.plot.guide(errors[0], colour, width=1.3, dash=dash)
-        dot = self.plot.points([0], [0], colour, theme.class_symbol(model.entry.id), 10)
-        dot.setZValue(50)
-        self._dots.append((dot, model, partition))
 
     def _read_off(self) -> None:
         """All that follows the handle."""
         stage = self.plot.stage
-        for dot, model, partition in self._dots:
-            reached = min(stage, len(model.errors[partition])) if model.is_ensemble else stage
-            error = model.at(partition, stage)
-            dot.setVisible(not np.isnan(error))
-            dot.setPos(self.plot.place(reached), np.nan_to_num(error))
+        self.plot.show_dots(
+            [self._dot(*line) for line in self._lines if line[0].entry.id not in self._growing]
+        )
         partitions = [each for each in _DASHES if any(each in model.errors for model in self.models)]
         headers = ["Model", "Trees", *(each.capitalize() for each in partitions), "Lowest at"]
         self.table.set_rows(headers, [self._cells(model, partitions) for model in self.models])
@@ -172,6 +168,13 @@ class GrowthView(View):
         self.keep.setVisible(mine is not None and stage < mine.stages)
         self.keep.setText(f"Keep {counted(stage, 'tree')}")
         self._describe(mine or next((model for model in self.models if model.is_ensemble), None))
+
+    def _dot(self, model: Curves, partition: Partition) -> Dot:
+        stage, model_id = self.plot.stage, model.entry.id
+        reached = min(stage, len(model.errors[partition])) if model.is_ensemble else stage
+        return Dot(
+            reached, model.at(partition, stage), theme.model_colour(model_id), theme.class_symbol(model_id)
+        )
 
     def _shown(self, error: float) -> str:
         return percent(error) if self._by_classes else number(error)
@@ -222,11 +225,11 @@ def _is_single_tree(run: Run) -> bool:
     return isinstance(run.model, HasTrees) and not isinstance(run.model, Staged)
 
 
-def _y_range(curves: list[Floats]) -> tuple[float, float]:
-    """The first few errors can dwarf the rest, so they may run off the top."""
+def _y_range(curves: list[Floats], whole: bool) -> tuple[float, float]:
+    """The first few errors can dwarf the rest, so unless the `whole` is wanted they may run off the top."""
     known = [kept for curve in curves if len(kept := curve[np.isfinite(curve)])]
     if not known:
         return 0, 1
     low, high = min(each.min() for each in known), max(each.max() for each in known)
     settled = max(each[len(each) // 10 :].max() for each in known)
-    return low, min(high, low + 2 * (settled - low)) if settled > low else high
+    return low, min(high, low + 2 * (settled - low)) if settled > low and not whole else high

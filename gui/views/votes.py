@@ -1,10 +1,8 @@
 """One case's votes piling up."""
 
-from typing import Any
-
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Bools, Floats
 from engine.boosting.abilities import Boosted
 from engine.ensembles.votes import Votes, close_calls, votes_on
 from engine.run import Run
@@ -17,7 +15,7 @@ from gui.widgets.case_picker import CasePicker
 from gui.widgets.controls import ShortLabel, button, check_box, column, row
 from gui.widgets.legend import Key, class_keys
 from gui.widgets.ranked_bars import RankedBars, Series
-from gui.widgets.stage_plot import StagePlot
+from gui.widgets.stage_plot import Dot, StagePlot
 from gui.widgets.tile_grid import Tile, TileGrid
 from gui.workspace import Workspace
 
@@ -36,7 +34,7 @@ class VotesView(View):
         super().__init__(workspace)
         self.votes: Votes | None = None
         self._running: Floats = np.zeros((1, 1))
-        self._dots: dict[int, Any] = {}
+        self._lines: dict[int, str] = {}  # each drawn class's colour
         self.picker = CasePicker(workspace)
         self.truth = ShortLabel(role="muted")
         tip = "The other trees learned from this very row, so they flatter it."
@@ -99,7 +97,7 @@ class VotesView(View):
     def _unit(self) -> str:
         return "tree" if isinstance(self.run.model, Bagged) else "round"
 
-    def _counted(self, votes: Votes) -> Any:
+    def _counted(self, votes: Votes) -> Bools:
         """Which trees have a voice."""
         everyone = np.ones(len(votes.running), bool)
         return votes.unseen if votes.unseen is not None and self.only_unseen.isChecked() else everyone
@@ -114,10 +112,9 @@ class VotesView(View):
         self.plot.set_labels(
             f"{self._unit.capitalize()}s", "Probability" if votes.unseen is None else "Share of votes"
         )
-        self._dots = {}
-        for k in shown:
-            self.plot.curve(self._running[:, k], theme.class_colour(k))
-            self._dots[k] = self.plot.points([0], [0], theme.class_colour(k), theme.class_symbol(k), 11)
+        self._lines = {k: theme.class_colour(k) for k in shown}
+        for k, colour in self._lines.items():
+            self.plot.curve(self._running[:, k], colour)
         keys = [class_keys(classes)[k] for k in shown]
         self.plot.set_legend(keys)
         self.tally.show_bars([classes[k] for k in shown], limit=1)
@@ -146,7 +143,7 @@ class VotesView(View):
         self.plot.curve(self._running[:, 0], colour)
         self.plot.guide(truth, theme.colours.ink, width=1.5)
         self.plot.set_legend([*keys, Key("True value", theme.colours.ink, dash=theme.model_dash(1))])
-        self._dots = {0: self.plot.points([0], [0], colour, size=11)}
+        self._lines = {0: colour}
 
     def _read_off(self) -> None:
         """All that follows the handle."""
@@ -154,11 +151,11 @@ class VotesView(View):
             return
         stage, classes = self.plot.stage, self.run.data.schema.classes
         now, voices = self._running[stage - 1], int(self._counted(votes)[:stage].sum())
-        for k, dot in self._dots.items():
-            dot.setVisible(voices > 0)
-            dot.setPos(stage, np.nan_to_num(now[k]))
+        self.plot.show_dots(
+            [Dot(stage, now[k], colour, theme.class_symbol(k)) for k, colour in self._lines.items()]
+        )
         self.open.setText(f"Open {self._unit} {stage:,}")
-        after = f"After {counted(voices, self._unit)}"
+        after = f"After {counted(voices, self._unit if voices == stage else 'vote')}"
         if classes:
             self.grid.reveal(stage)
             self._tally.set_title(after)
@@ -172,7 +169,7 @@ class VotesView(View):
             self.say(f"{after}, the prediction for {row_number} is {number(now[0])}.", self._warning(votes))
 
     def _show_tally(self, shares: Floats, voices: int | None) -> None:
-        shown = list(self._dots)
+        shown = list(self._lines)
         texts = [percent(shares[k], 0) if voices is None else f"{round(shares[k] * voices):,}" for k in shown]
         bars = Series(shares[shown], [theme.class_colour(k) for k in shown], texts)
         self.tally.move_bars(bars)

@@ -1,20 +1,30 @@
 """A plot along the trees of an ensemble, with a handle that scrubs through them."""
 
 import math
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import Qt, Signal
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats
 from gui.theme import theme
-from gui.widgets.canvas import keep_as_picture
+from gui.widgets.canvas import Canvas, keep_as_picture
 from gui.widgets.plot import SOLID, Colour, Plot
 
 _LADDER = [digit * 10**power for power in range(5) for digit in (1, 2, 5)]
 _MOST_POINTS = 600
+
+
+class Dot(NamedTuple):
+    stage: int
+    height: float
+    colour: Colour
+    symbol: str = "o"
 
 
 class StagePlot(Plot):
@@ -29,7 +39,9 @@ class StagePlot(Plot):
         self.stages = 1
         self.chosen: int | None = None
         self._log = False
-        self._marker: tuple[Any, Any, float] | None = None
+        self._knob_height = 0.0
+        self._dots: Sequence[Dot] = ()
+        self._marker = Canvas(self, self._paint_marker)
         self.dragged.connect(lambda x, _y: self._move_to(round(10 ** min(x, 6) if self._log else x)))
         self.released.connect(lambda _x, _y: self.settled.emit())
         self.pressed.connect(lambda _x, _y: self._hold(True))
@@ -52,15 +64,18 @@ class StagePlot(Plot):
             self.name_ticks("bottom", [f"{rung:,}" for rung in rungs], [self.place(rung) for rung in rungs])
         else:
             self.name_ticks("bottom", None)
-        self._marker = self.guide(0, theme.colours.ink, upright=True, dash=SOLID), self.handle(0, high), high
-        self._place_marker()
+        self._knob_height, self._dots = high, ()
+        self._marker.update()
 
     def place(self, stage: float) -> float:
         return math.log10(stage) if self._log else stage
 
     def curve(self, values: ArrayLike, colour: Colour, width: float = 2, dash: Qt.PenStyle = SOLID) -> Any:
         """One value a stage."""
-        return self.line(*self._thinned(values), colour, width, dash)
+        item = self.line(*self._thinned(values), colour, width, dash)
+        if dash == SOLID:
+            item.setSegmentedLineMode("on")  # several times quicker to paint, but it would break up dashes
+        return item
 
     def extend(self, curve: Any, values: ArrayLike) -> None:
         curve.setData(*self._thinned(values), connect="finite")
@@ -77,7 +92,12 @@ class StagePlot(Plot):
         """Move the handle without signalling it."""
         stage = min(max(stage, 1), self.stages)
         self.chosen = None if stage == self.stages else stage
-        self._place_marker()
+        self._marker.update()
+
+    def show_dots(self, dots: Sequence[Dot]) -> None:
+        """The readings at the handle."""
+        self._dots = [dot for dot in dots if math.isfinite(dot.height)]
+        self._marker.update()
 
     def _hold(self, held: bool) -> None:
         for item in self.plotItem.items:
@@ -85,11 +105,18 @@ class StagePlot(Plot):
                 keep_as_picture(item, held)
         self.held.emit(held)
 
-    def _place_marker(self) -> None:
-        if self._marker:
-            line, knob, top = self._marker
-            line.setValue(self.place(self.stage))
-            knob.setPos(self.place(self.stage), top)
+    def _paint_marker(self, painter: QPainter) -> None:
+        colours, knob = theme.colours, self._marker.at(self.place(self.stage), self._knob_height)
+        painter.setPen(theme.pen(colours.ink))
+        painter.drawLine(knob, QPointF(knob.x(), self.box.height()))
+        for dot in self._dots:
+            painter.save()
+            painter.translate(self._marker.at(self.place(dot.stage), dot.height))
+            drawSymbol(painter, dot.symbol, theme.px(11), theme.pen(colours.surface), pg.mkBrush(dot.colour))
+            painter.restore()
+        painter.setPen(theme.pen(colours.ink, 2.5))
+        painter.setBrush(pg.mkBrush(colours.surface))
+        painter.drawEllipse(knob, theme.px(7), theme.px(7))
 
     def _move_to(self, stage: int) -> None:
         before = self.stage
