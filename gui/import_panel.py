@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QSizePolicy, QSpinBox, QWidget
 
 from engine.data.choices import Choices
 from engine.data.options import DECIMALS, ENCODINGS, SEPARATORS, ReadOptions, Source
@@ -13,11 +13,11 @@ from engine.data.table import Table
 from engine.data.uses import carried_over
 from engine.progress import Progress
 from gui.background import Background
+from gui.text import tooltip
 from gui.theme import theme
 from gui.widgets.card import Card
 from gui.widgets.controls import Label, Picker, boxed, check_box, column, row, scrolling
 from gui.widgets.dialog import Dialog
-from gui.widgets.parameter_form import add_setting, settings_grid
 from gui.widgets.table import Cell, TableView
 from gui.widgets.table_cells import table_cell
 from gui.worker import Job
@@ -83,24 +83,31 @@ class ImportPanel(Dialog):
             self.chosen.emit(self.source, self.options)
 
     def _form(self) -> QWidget:
-        grid = settings_grid()
-        grid.setColumnStretch(1, 9)
+        self._fields = QFormLayout()
+        self._fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.pickers: dict[str, Picker] = {}
-        self._labels = {}
-        for index, (name, (title, options, tip)) in enumerate(_PICKED.items()):
+        for name, (title, options, tip) in _PICKED.items():
             self.pickers[name] = Picker(title, _offered(options), lambda _: self._refresh())
-            self._labels[name] = add_setting(grid, index, title, self.pickers[name], tip)
-        self.skip = QSpinBox(minimum=-1, maximum=9999, value=-1, specialValueText="Automatic")
+            self._add_field(title, self.pickers[name], tip)
+        self.skip = QSpinBox(minimum=-1, maximum=9999, value=-1)
+        self.skip.setSpecialValueText("Automatic")
         self.missing = QLineEdit(placeholderText="such as -999; unknown")
-        add_setting(grid, len(_PICKED), "Skip lines", self.skip, "How many lines stand above the table.")
-        tip = "More spellings of a missing value, with semicolons between them."
-        add_setting(grid, len(_PICKED) + 1, "Also missing", self.missing, tip)
+        self._add_field("Skip lines", self.skip, "How many lines stand above the table.")
+        self._add_field(
+            "Also missing", self.missing, "More spellings of a missing value, between semicolons."
+        )
         self.skip.valueChanged.connect(self._refresh)
         self.missing.textEdited.connect(self._refresh)
         self.switches = {
             name: check_box(text, self._refresh, tip=tip) for name, (text, tip) in _SWITCHED.items()
         }
-        return boxed(column(grid, *self.switches.values()))
+        return boxed(column(self._fields, *self.switches.values()))
+
+    def _add_field(self, title: str, field: QWidget, tip: str) -> None:
+        field.setAccessibleName(title)
+        field.setToolTip(tooltip(tip))
+        field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._fields.addRow(Label(title, role="muted"), field)
 
     def _show_options(self, options: ReadOptions) -> None:
         self._show_sheets(self._open_table.sheets if self._open_table else ())
@@ -143,8 +150,7 @@ class ImportPanel(Dialog):
         self._lines_card.setVisible(not sheets)
         text_file = not sheets and not isinstance(self.source, str)
         for name, shown in (("sheet", bool(sheets)), ("encoding", text_file), ("separator", not sheets)):
-            self.pickers[name].setVisible(shown)
-            self._labels[name].setVisible(shown)
+            self._fields.setRowVisible(self.pickers[name], shown)
 
     def _name_automatic_choices(self, table: Table) -> None:
         for name, picker in self.pickers.items():

@@ -45,9 +45,10 @@ def distribution(prepared: Prepared, name: str) -> Distribution:
     values = values[data.row_ids]
     present = values[~np.isnan(values)]
     ticks: dict[float, str] = {}
+    bars: list[str] = []
     middle = math.nan
     if not len(present):
-        bars, row_bars, summary = [], np.full(len(values), -1), "No values"
+        row_bars, summary = np.full(len(values), -1), "No values"
     elif column.is_category:
         bars, row_bars, summary = _by_level(column, values)
     else:
@@ -91,21 +92,21 @@ def _by_bin(
     ):
         places = [low + offset for offset in range(int(min(high - low, 2 * _BINS)) + 1)]
         bars = [label(place) for place in places]
-        every = _round_step(len(bars) / (2 * _TICKS), 1)
+        every = round_step(len(bars) / (2 * _TICKS), 1)
         ticks = {float(i): bars[i] for i, place in enumerate(places) if every == 1 or place % every == 0}
         positions = np.floor(values - low)
     else:
-        width = _round_step(high / _BINS / 1.5 - low / _BINS / 1.5, 0)
+        width = round_step(high / _BINS / 1.5 - low / _BINS / 1.5, 0)
         first, last = (math.floor(round(end / width, 9)) for end in (low, high))
         edges = [label(step * width) for step in range(first, last + 2)]
         bars = [f"{start} to under {end}" for start, end in pairwise(edges)]
-        every = round(_round_step(width * (len(bars) / (1.5 * _TICKS)), width) / width)
+        every = round(round_step(width * (len(bars) / (1.5 * _TICKS)), width) / width)
         ticks = {i - 0.5: edge for i, edge in enumerate(edges) if (first + i) % every == 0}
         positions = np.floor(np.round(values / width, 9)) - first
     return bars, np.where(np.isnan(values), -1, np.clip(positions, 0, len(bars) - 1)).astype(np.int64), ticks
 
 
-def _round_step(least: float, smallest: float) -> float:
+def round_step(least: float, smallest: float) -> float:
     """1, 2 or 5 times a power of ten."""
     least = max(least, smallest)
     power = 10.0 ** math.floor(math.log10(least))

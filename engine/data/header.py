@@ -17,7 +17,7 @@ from engine.wording import listed, quoted
 
 _MISSING = missing_in_numbers(ReadOptions())
 _COLUMNS_JUDGED = 40
-_RULE = re.compile(r"[-=:+ ]*[-=]{3}[-=:+ ]*")
+_RULE = re.compile(r"[-=:+ ]*[-=][-=:+ ]*")
 ROW_NAMES = "row"
 
 
@@ -37,6 +37,10 @@ def find_start(rows: Sequence[Record], width: int) -> int:
         set_apart = row.start > rows[position - 1].end and len(set(row.filled) - _MISSING) >= len(best.filled)
         if (wider or set_apart) and not _numbers_in(row, numeric):
             start = position
+    above = rows[max(start - 1, 0)]
+    few_names = len(above.cells) == width and len(above.filled) > 1 and not any(map(_is_value, above.filled))
+    if few_names and above.end == rows[start].start and _numbers_in(rows[start], numeric):
+        return start - 1
     return start
 
 
@@ -63,7 +67,7 @@ def has_names(first: Record, body: Sequence[Record], width: int) -> bool:
 
 def is_subheading(row: Record, body: Sequence[Record], width: int) -> bool:
     """Units or descriptions of the columns, or the rule under the header of a text table."""
-    if all(_RULE.fullmatch(text) for text in row.filled):
+    if all(_RULE.fullmatch(text) for text in row.filled) and not any(r.cells == row.cells for r in body):
         return True
     if len(row.cells) < width or len(body) < 3:
         return False

@@ -32,7 +32,7 @@ def label_column(cells: Cells, layout: Layout, options: ReadOptions, findings: F
     )
     values, levels = np.array(codes, np.float64)[cells.codes], list(position)
     day_first = date_order(spread(levels)[::10] if len(levels) > 300 else levels)
-    kind = Kind.DATE if day_first is not None else _kind(levels, np.count_nonzero(~np.isnan(values)))
+    kind = Kind.DATE if day_first is not None else _kind(levels, int((~np.isnan(values)).sum()))
     facts = ColumnFacts(decimal=layout.decimal, day_first=bool(day_first))
     return ReadColumn(Column(cells.name, kind, tuple(levels)), values, facts)
 
@@ -78,4 +78,4 @@ def _kind(levels: list[str], filled: int) -> Kind:
         return Kind.TEXT
     wordy = sum(len(level.split()) >= 5 for level in levels) > len(levels) / 2
     crowded = len(levels) > filled / 2 and (len(levels) > 30 or (wordy and len(levels) > 3))
-    return Kind.TEXT if crowded else Kind.CATEGORY
+    return Kind.TEXT if crowded or (wordy and len(levels) > max(filled / 5, 10)) else Kind.CATEGORY

@@ -55,7 +55,7 @@ def level_counts(codes: Floats, levels: int) -> np.ndarray:
 def keep_levels(levels: Sequence[str], codes: Floats, kept: Bools) -> tuple[tuple[str, ...], Floats]:
     if kept.all():
         return tuple(levels), codes
-    remaining = tuple(levels[code] for code in np.flatnonzero(kept))
+    remaining = tuple(levels[code] for code in np.flatnonzero(kept).tolist())
     return remaining, recode(codes, np.where(kept, np.cumsum(kept) - 1, np.nan))
 
 

@@ -58,4 +58,4 @@ def _tells_number(values: Floats, y: Floats) -> bool:
     if present.sum() < max(_FEWEST_ROWS, len(y) / 2):
         return False
     ranks = [np.unique(numbers[present], return_inverse=True)[1] for numbers in (values, y)]
-    return all(rank.any() for rank in ranks) and bool(abs(np.corrcoef(*ranks)[0, 1]) > 0.9995)
+    return all(rank.any() for rank in ranks) and bool(abs(np.corrcoef(ranks[0], ranks[1])[0, 1]) > 0.9995)

@@ -133,7 +133,7 @@ class Text:
 
     def _encoding_of(self, chunk: bytes) -> str:
         wide = _is_wide(chunk)
-        chunk = chunk[:100_000] if wide else chunk
+        chunk = chunk[: min(len(chunk) // 4 * 4, 100_000)] if wide else chunk
         known = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"] if wide else ["utf_8", "cp1252"]
         matches = from_bytes(
             chunk, cp_isolation=known, threshold=0.5 if wide else 100, preemptive_behaviour=False

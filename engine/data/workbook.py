@@ -43,7 +43,7 @@ def sheet_text(
     sheet = None
     try:
         for title in sheets if wanted is None else [wanted]:
-            candidate = book.get_sheet_by_name(title)
+            candidate = book.get_sheet_by_name(title, load_merged_cells=False)
             if sheet is None or candidate.height * candidate.width > sheet.height * sheet.width:
                 sheet = candidate
             if sheet.height > 2 and sheet.width > 1:

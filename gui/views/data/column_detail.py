@@ -12,7 +12,7 @@ from gui.views.data.column_list import why
 from gui.views.data.dialogs import OrderDialog, TwoClassDialog
 from gui.views.data.distribution_plot import DistributionPlot
 from gui.widgets.card import Card
-from gui.widgets.controls import Label, Picker, Segments, ShortLabel, button, row
+from gui.widgets.controls import Label, Picker, Segments, ShortLabel, button, column, row
 from gui.workspace import NO_MARKS, Marks, Workspace
 
 
@@ -34,9 +34,7 @@ class ColumnDetail(Card):
         self.two_class = button(
             "Two classes…", self._ask_two_class, tip="One class against the rest, or the numbers above a cut."
         )
-        for index, line in enumerate((self.summary, self.reason), 1):
-            line.setContentsMargins(6, 0, 6, 0)
-            self.body.insertWidget(index, line)
+        self.body.insertLayout(1, column(self.summary, self.reason, spacing=0, margins=(6, 0, 6, 0)))
         controls = (
             self._kind_label,
             self.kind,
@@ -118,7 +116,7 @@ class ColumnDetail(Card):
 
     def _mark(self, bar: int) -> None:
         prepared, spread = self._shown
-        description = f"{spread.column.name}: {spread.bars[bar]}"
+        description = f"{spread.column.name} is {spread.bars[bar]}"
         again = description == self.workspace.marks.description
         self.workspace.mark(
             NO_MARKS if again else Marks(prepared.data.row_ids[spread.row_bars == bar], description)

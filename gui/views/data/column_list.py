@@ -26,6 +26,8 @@ class _Ticks(QStyledItemDelegate):
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
+        if self._table.ticked(index.row()) is None:
+            return
         option.features |= QStyleOptionViewItem.ViewItemFeature.HasCheckIndicator
         option.checkState = (
             Qt.CheckState.Checked if self._table.ticked(index.row()) else Qt.CheckState.Unchecked
@@ -33,11 +35,11 @@ class _Ticks(QStyledItemDelegate):
 
 
 class TickTable(TableView):
-    """Each row has a tick box, worked by a click on it or by Space."""
+    """Rows have a tick box, worked by a click on it or by Space, unless `ticked` gives None."""
 
     toggled = Signal(list)
 
-    def __init__(self, ticked: Callable[[int], bool]) -> None:
+    def __init__(self, ticked: Callable[[int], bool | None]) -> None:
         super().__init__()
         self.ticked = ticked
         self.setItemDelegateForColumn(0, _Ticks(self))
@@ -75,8 +77,9 @@ class ColumnList(Card):
     chosen = Signal(str)
 
     def __init__(self, workspace: Workspace) -> None:
-        self.table = TickTable(lambda row: self._uses[self._names[row]] == Use.PREDICTOR)
-        self.search = QLineEdit(placeholderText="Find a column", accessibleName="Find a column")
+        self.table = TickTable(self._ticked)
+        self.search = QLineEdit(placeholderText="Find a column")
+        self.search.setAccessibleName("Find a column")
         self.search.setClearButtonEnabled(True)
         self.search.setMaximumWidth(theme.px(140))
         more = IconButton("checks", "Tick several columns")
@@ -99,6 +102,10 @@ class ColumnList(Card):
     def show_columns(self, prepared: Prepared, used_as: dict[str, Use], missing: Ints, current: str) -> None:
         self._uses, self._shown = used_as, (prepared, missing, current)
         self._fill()
+
+    def _ticked(self, row: int) -> bool | None:
+        use = self._uses[self._names[row]]
+        return None if use == Use.TARGET else use == Use.PREDICTOR
 
     def _fill(self) -> None:
         if self._shown is None:

@@ -25,7 +25,8 @@ class OrderDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace, category: Column) -> None:
         super().__init__(parent, "Order the labels", "Use this order")
         self._workspace, self._name = workspace, category.name
-        self.levels = QListWidget(accessibleName="Labels, from low to high")
+        self.levels = QListWidget()
+        self.levels.setAccessibleName("Labels, from low to high")
         self.levels.addItems(category.levels)
         self.levels.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.levels.setCurrentRow(0)
@@ -66,7 +67,8 @@ class TwoClassDialog(Dialog):
         name = quoted(self._target.name)
         self.label = Picker("Class", {level: level for level in self._target.levels[:MOST_LEVELS]})
         self.label.set_value(now.label)
-        self.cut = QLineEdit(accessibleName="Cut")
+        self.cut = QLineEdit()
+        self.cut.setAccessibleName("Cut")
         self.cut.setText(f"{spread.median:.6g}" if now.cut is None else number_label(now.cut))
         if self._target.is_category:
             body = column(
@@ -97,8 +99,10 @@ class FilterDialog(Dialog):
             "Column", {name: name for name in self._table.names}, lambda _: self._show_column()
         )
         self.condition = Picker("Condition", on_pick=lambda _: self._show_condition())
-        self.value = QLineEdit(accessibleName="Value")
-        self.labels = QListWidget(accessibleName="Labels")
+        self.value = QLineEdit()
+        self.value.setAccessibleName("Value")
+        self.labels = QListWidget()
+        self.labels.setAccessibleName("Labels")
         pickers = row(self.column, self.condition, self.value, stretch=(3, 2, 2))
         self.set_body(column(Label("Use only the rows where"), pickers, self.labels, None))
         self.setMinimumWidth(theme.px(440))

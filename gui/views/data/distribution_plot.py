@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Signal
 
-from engine.data.distribution import Distribution
+from engine.data.distribution import Distribution, round_step
 from engine.wording import counted, percent
 from gui.text import tooltip
 from gui.theme import theme
@@ -53,8 +53,9 @@ class DistributionPlot(Plot):
         self.box.invertY(self._lying)
         self.set_labels(*((measure, "") if self._lying else ("", measure)))
         self.set_range(*((across, along) if self._lying else (along, across)))
+        marks = range(0, int(longest + 0.5) + 1, int(round_step(longest / 6, 1)))
         named, counting = ("left", "bottom") if self._lying else ("bottom", "left")
-        self.name_ticks(counting, None)
+        self.name_ticks(counting, [f"{count:,}" for count in marks], marks)
         self.name_ticks(named, list(spread.ticks.values()) or spread.bars, list(spread.ticks) or None)
         self.getAxis(named).setGrid(False)
         self.getAxis(counting).setGrid(45)
@@ -77,7 +78,7 @@ class DistributionPlot(Plot):
         if self.spread and (bar := self._bar_at(x, y)) >= 0:
             counts, shares = self.spread.counts[:, bar], self.spread.shares[:, bar]
             lines = [f"{self.spread.bars[bar]}: {counted(int(counts.sum()), 'row')}"]
-            commonest = np.argsort(-counts, kind="stable")[:_CLASSES_IN_TIP] if self._classes else []
+            commonest = np.argsort(-counts, kind="stable")[: min(len(self._classes), _CLASSES_IN_TIP)]
             lines += [
                 f"{self._classes[k]}: {counts[k]:,} ({percent(shares[k])})" for k in commonest if counts[k]
             ]

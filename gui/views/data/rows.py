@@ -71,7 +71,9 @@ class Rows(Card):
                 return replace(
                     shown, muted=True, tip=f"Left out because {prepared.account.left_out[fates[row]][0]}."
                 )
-            return replace(shown, swatch=theme.colours.accent) if marked[row] and not column else shown
+            return (
+                Cell(f"● {shown.text}", row, tip="Marked", bold=True) if marked[row] and not column else shown
+            )
 
         headers = ["Row", *table.names]
         if sorting:

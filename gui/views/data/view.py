@@ -34,7 +34,7 @@ class DataView(View):
             row(self.columns, self.detail, stretch=(2, 3)),
             row(self.notes, self.rows, stretch=(2, 3)),
         )
-        self.setLayout(column(above, below, stretch=(4, 3)))
+        self.setLayout(column(above, below, stretch=(6, 5)))
 
     def refresh(self) -> None:
         prepared = self.workspace.prepared
@@ -67,10 +67,10 @@ class DataView(View):
 def _caption(prepared: Prepared) -> tuple[str, str]:
     schema = prepared.data.schema
     target = quoted(schema.target.name)
-    goal = f"one of {len(schema.classes)} classes" if schema.classes else "a number (regression)"
+    goal = f"which has {len(schema.classes)} classes," if schema.classes else "a number (regression),"
     caption = (
-        f"The models learn {target}, {goal}, from {counted(len(schema.predictors), 'predictor')} "
-        f"in {counted(len(prepared.data), 'row')}. Tick a column to use it; click a bar to mark its rows."
+        f"The models learn {target}, {goal} from {counted(len(schema.predictors), 'predictor')} "
+        f"in {counted(len(prepared.data), 'row')}. Click a bar to mark its rows."
     )
     leaks = prepared.giveaways
     return caption, f"Suspiciously good: {target} can be read off {quoted_list(leaks)}." if leaks else ""
