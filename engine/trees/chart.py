@@ -5,22 +5,26 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.data.dataset import Dataset
 from engine.data.schema import Schema
 from engine.trees import wording
 from engine.trees.codes import LEFT, RIGHT
-from engine.trees.tree import Split, Tree
+from engine.trees.tree import Tree
 from engine.wording import counted, number, percent
 
 SHADES = 9  # of a regression tree's values
+_LETTERS_A_SLOT = 7.5
+_MOST_SLOTS = 2.4
 
 
 @dataclass(frozen=True, eq=False)
 class TreeChart:
     tree: Tree  # with node statistics
     schema: Schema
-    values: dict[int, Floats]  # the distinct values of each variable that is split on, ascending
+    around: (
+        Floats  # for each node, its variable's nearest values under and from its cut; NaN if there is none
+    )
     value_name: str = "mean"
 
     @property
@@ -48,33 +52,38 @@ class TreeChart:
         """What colours a node: its class, or one of the SHADES."""
         return self.tree.label if self.classes else np.rint(self.position * (SHADES - 1)).astype(np.int64)
 
+    def widths(self, splits: Bools) -> Floats:
+        """The room that each node's words need, in steps of the layout, when these nodes are split."""
+        tree, columns = self.tree, self.schema.predictors
+        names = np.array([len(column.name) for column in columns])
+        levels = np.array([max(map(len, column.levels), default=0) for column in columns])
+        outcomes = np.array([*map(len, self.classes)])[tree.label] if self.classes else 0
+        answers = np.where(tree.parent < 0, 0, levels[tree.variable[tree.parent]] * 0.8)
+        letters = np.maximum(np.where(splits, names[tree.variable], outcomes), answers)
+        return np.clip(letters / _LETTERS_A_SLOT, 1, _MOST_SLOTS)
+
     def variable(self, node: int) -> str:
         return self.schema.names[self.tree.variable[node]]
 
-    def condition(self, split: Split, side: int, most_levels: int = 0) -> str:
+    def condition(self, node: int, side: int, most_levels: int = 0) -> str:
         """Such as `< 2.45`, with no more digits than it takes to send the rows the same way."""
-        around = None
-        if (values := self.values.get(split.variable)) is not None:
-            place = int(np.searchsorted(values, split.cut))
-            near = values[max(place - 1, 0) : place + 1]
-            around = np.broadcast_to(near[:, None], (len(near), len(self.schema.predictors)))
-        return wording.condition(split, side, self.schema, around, most_levels)
+        x = np.broadcast_to(self.around[node, :, None], (2, len(self.schema.predictors)))
+        return wording.condition(self.tree.split(node), side, self.schema, x, most_levels)
 
-    def split_text(self, split: Split, side: int = LEFT, most_levels: int = 0) -> str:
-        return f"{self.schema.names[split.variable]} {self.condition(split, side, most_levels)}"
+    def split_text(self, node: int, side: int = LEFT, most_levels: int = 0) -> str:
+        return f"{self.variable(node)} {self.condition(node, side, most_levels)}"
 
     def answers(self, node: int) -> list[str]:
         """What leads into a node other than the root: the wordings to choose from, the fullest first."""
-        split, side = self.tree.split(self.tree.parent[node]), self.tree.side(node)
-        texts = [self.condition(split, side, most).removeprefix("= ") for most in (8, 3, 2, 1)]
-        column = self.schema.predictors[split.variable]
-        if column.is_category and (count := len(wording.side_levels(split, side, column))) > 1:
-            texts = [
-                text.replace(" and ", " +").removesuffix(" more") if text.endswith(" more") else text
-                for text in texts
-            ]
-            texts.append(counted(count, "level"))
-        return texts
+        above, side = self.tree.parent[node], self.tree.side(node)
+        column, split = self.schema.predictors[self.tree.variable[above]], self.tree.split(above)
+        labels = (
+            wording.side_levels(split, side, column) if column.is_category and split.cut != np.inf else []
+        )
+        if not labels:
+            return [self.condition(above, side)]
+        shorter = [f"{', '.join(labels[:n])} +{len(labels) - n}" for n in (5, 3, 2, 1) if n < len(labels)]
+        return [", ".join(labels), *shorter, *[counted(len(labels), "level")] * (len(labels) > 1)]
 
     def outcome(self, node: int) -> str:
         return self.classes[self.tree.label[node]] if self.classes else number(self.tree.value[node])
@@ -95,17 +104,13 @@ class TreeChart:
         tree = self.tree
         lines = [f"Node {tree.numbers[node]}: {counted(int(self.size[node]), 'row')}"]
         if node:
-            lines.append(self.split_text(tree.split(tree.parent[node]), tree.side(node), 60))
+            lines.append(self.split_text(tree.parent[node], tree.side(node), 60))
         lines.append(f"Predicts {self.outcome(node)}" if self.classes else self.verdict(node).capitalize())
         if tree.shares is not None:
             largest = [k for k in np.argsort(-tree.shares[node], kind="stable")[:5] if tree.shares[node, k]]
             lines.append(", ".join(f"{self.classes[k]} {percent(tree.shares[node, k])}" for k in largest))
         if is_split:
-            split = tree.split(node)
-            lines += [
-                f"Left: {self.split_text(split, LEFT, 6)}",
-                f"Right: {self.split_text(split, RIGHT, 6)}",
-            ]
+            lines += [f"Left: {self.split_text(node, LEFT, 6)}", f"Right: {self.split_text(node, RIGHT, 6)}"]
         return "\n".join(lines)
 
 
@@ -116,12 +121,10 @@ def share_text(share: float) -> str:
 
 def chart_of(tree: Tree, data: Dataset, value_name: str = "") -> TreeChart:
     """`data` is what the tree was grown on. This sorts columns: for large data, not on the UI thread."""
-    tables = [table for table in (tree, tree.competitors, tree.surrogates) if table is not None]
-    used = np.unique(np.concatenate([table.variable for table in tables]))
-    values = {int(j): distinct(data.x[:, j]) for j in used if j >= 0}
+    around = np.full((len(tree), 2), np.nan)
+    for variable in np.unique(tree.variable[~tree.is_leaf]):
+        nodes = np.flatnonzero(tree.variable == variable)
+        values = np.concatenate([[np.nan], np.sort(data.x[:, variable]), [np.nan]])
+        around[nodes] = values[np.searchsorted(values[1:], tree.cut[nodes])[:, None] + np.arange(2)]
     _ = tree.parent, tree.depth, tree.numbers  # cached now, so that drawing need not wait for them
-    return TreeChart(tree, data.schema, values, value_name or ("step" if data.schema.classes else "mean"))
-
-
-def distinct(values: Floats) -> Floats:
-    return np.unique(values[~np.isnan(values)])
+    return TreeChart(tree, data.schema, around, value_name or ("step" if data.schema.classes else "mean"))

@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.trees.tree import Tree
 
-_COUSIN_GAP = 1.08  # siblings stand 1 apart
+_COUSIN_GAP = 0.08  # siblings may touch
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,13 +18,10 @@ class Layout:
     nodes: Ints  # the same in one array
     is_open: Bools  # shown, and so are its children
     stand_in: Ints  # the node itself if it is shown, else that ancestor
-    x: Floats  # from 0
+    x: Floats  # of the centre; the leftmost node starts at 0
     depth: Ints
-    room: Floats  # the distance to the nearest shown node of the same depth
-
-    @property
-    def width(self) -> float:
-        return float(self.x.max())
+    room: Floats  # how wide a node can be without meeting a neighbour or leaving the layout
+    width: float
 
     @property
     def height(self) -> int:
@@ -38,9 +35,10 @@ class Layout:
         return bool(self.stand_in[node] == node)
 
 
-def tidy_layout(tree: Tree, splits: Bools | None = None) -> Layout:
+def tidy_layout(tree: Tree, splits: Bools | None = None, widths: Floats | None = None) -> Layout:
     """With only the `splits` under this mask open. Each parent is centred over its children."""
     splits = ~tree.is_leaf if splits is None else splits & ~tree.is_leaf
+    widths = np.ones(len(tree)) if widths is None else widths
     stand_in, is_open = np.arange(len(tree)), np.zeros(len(tree), bool)
     is_open[0] = splits[0]
     tiers = [tree.tiers[0]]
@@ -51,29 +49,40 @@ def tidy_layout(tree: Tree, splits: Bools | None = None) -> Layout:
         if shown.any():
             tiers.append(nodes[shown])
 
-    x, room = _offsets(tiers, is_open), np.full(len(tree), np.inf)
+    x, shown = _offsets(tiers, is_open, widths / 2), np.concatenate(tiers)
     for nodes in tiers[1:]:
         x[nodes] += x[tree.parent[nodes]]
-        gaps = np.diff(x[nodes], prepend=-np.inf, append=np.inf)
-        room[nodes] = np.minimum(gaps[:-1], gaps[1:])
-    x = x[stand_in]
-    return Layout(
-        tuple(tiers), np.concatenate(tiers), is_open, stand_in, x - x.min(), tree.depth[stand_in], room
-    )
+    x = x[stand_in] - (x - widths / 2)[shown].min()
+    width, room = float((x + widths / 2)[shown].max()), widths.copy()
+    for nodes in tiers:
+        starts, ends = x[nodes] - widths[nodes] / 2, x[nodes] + widths[nodes] / 2
+        gaps = np.concatenate([2 * starts[:1], starts[1:] - ends[:-1], 2 * (width - ends[-1:])])
+        room[nodes] += np.minimum(gaps[:-1], gaps[1:])
+    return Layout(tuple(tiers), shown, is_open, stand_in, x, tree.depth[stand_in], room, width)
 
 
-def _offsets(tiers: list[Ints], is_open: Bools) -> Floats:
+def leaves_below(tree: Tree, splits: Bools) -> Ints:
+    """For each node, when only the `splits` under this mask are made."""
+    leaves = np.ones(len(tree), np.int64)
+    for nodes in tree.tiers[::-1]:
+        inner = nodes[splits[nodes]]
+        leaves[inner] = leaves[tree.left[inner]] + leaves[tree.left[inner] + 1]
+    return leaves
+
+
+def _offsets(tiers: list[Ints], is_open: Bools, reach: Floats) -> Floats:
     """Each node's place beside its parent, with sibling subtrees pushed as close as their outlines allow."""
     offsets = np.zeros(len(is_open))
     # A row for each node of a tier: how far its subtree reaches left and right at each depth below it.
-    low = high = np.zeros((len(tiers[-1]), 1))
+    low, high = -reach[tiers[-1], None], reach[tiers[-1], None]
     for parents, children in zip(tiers[-2::-1], tiers[:0:-1], strict=True):
-        overlap = (high[::2] - low[1::2])[:, 1:].max(axis=1, initial=-np.inf)
-        half = np.maximum(overlap + _COUSIN_GAP, 1)[:, None] / 2
+        overlap = high[::2] - low[1::2]
+        overlap[:, 1:] += _COUSIN_GAP
+        half = overlap.max(axis=1, keepdims=True) / 2
         offsets[children[::2]], offsets[children[1::2]] = -half[:, 0], half[:, 0]
         lows = np.full((len(parents), low.shape[1] + 1), np.inf)
         highs = -lows
-        lows[:, 0] = highs[:, 0] = 0
+        lows[:, 0], highs[:, 0] = -reach[parents], reach[parents]
         lows[is_open[parents], 1:] = np.minimum(low[::2] - half, low[1::2] + half)
         highs[is_open[parents], 1:] = np.maximum(high[::2] - half, high[1::2] + half)
         low, high = lows, highs

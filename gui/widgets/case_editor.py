@@ -58,6 +58,7 @@ class ValueField(QWidget):
         elif not self.input.lineEdit().isModified():
             self.input.set_value(None if missing else value)
         self.input.setFixedWidth(theme.px(104))
+        self.setMinimumHeight(self.sizeHint().height())
         self.name.setFont(theme.font(bold=matters))
         self.blank.setEnabled(not missing)
 

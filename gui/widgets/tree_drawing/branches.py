@@ -10,7 +10,7 @@ from gui.theme import theme
 from gui.widgets.tree_drawing.camera import Detail
 from gui.widgets.tree_drawing.scene import Scene, mixed
 
-_WIDEST = {Detail.FULL: 22, Detail.BRIEF: 13, Detail.OVERVIEW: 11}
+_WIDEST = {Detail.FULL: 22, Detail.MEDIUM: 17, Detail.BRIEF: 13, Detail.OVERVIEW: 11}
 _MOST_CURVES = 130  # wide curves are slow to paint, so the thinnest of a crowd become straight hairlines
 
 

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cached_property
 from math import log
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from engine.arrays import Floats
@@ -11,17 +13,19 @@ from engine.trees.layout import Layout
 from gui.theme import theme
 
 # In pixels at the usual text size: a slot is the step between siblings, and a tier the step down.
-_ROOMY_SLOT, _ROOMY_TIER = 140, 112
-_MOST_SLOT, _MOST_TIER = 176, 136
+_ROOMY_SLOT, _ROOMY_TIER = 124, 108
+_MOST_SLOT, _MOST_TIER = 156, 136
 _MOST_FITTED_SIZE, _MOST_SIZE = 1.15, 2.0
-_BELOW_ENDS = 16  # for the badge of a collapsed branch
+_BESIDE_ENDS = 5
+_BELOW_ENDS = 14  # for the badge of a collapsed branch
 
 
 class Detail(Enum):
     """The height of a node, and the least slot and tier that it needs."""
 
-    FULL = 54, 80, 88
-    BRIEF = 25, 46, 45
+    FULL = 54, 84, 90
+    MEDIUM = 39, 54, 64
+    BRIEF = 24, 41, 43
     OVERVIEW = 18, 0, 0
 
     def __init__(self, height: int, slot: int, tier: int) -> None:
@@ -43,7 +47,7 @@ class Scale:
         return next(each for each in Detail if self.slot >= each.slot and self.tier >= each.tier)
 
     def extent(self, layout: Layout) -> QSizeF:
-        width = layout.width * self.slot + max(self.slot, 24)
+        width = layout.width * self.slot + 2 * _BESIDE_ENDS
         return QSizeF(width, layout.height * self.tier + self.detail.height + _BELOW_ENDS) * self.unit
 
 
@@ -55,7 +59,7 @@ def fitted(layout: Layout, space: QSizeF) -> Scale:
     roomy = ROOMY.extent(layout)
     size = min(max(min(space.width() / roomy.width(), space.height() / roomy.height()), 1), _MOST_FITTED_SIZE)
     space = space / replace(ROOMY, size=size).unit
-    slot = min(space.width() / (layout.width + 1), (space.width() - 24) / max(layout.width, 0.01), _MOST_SLOT)
+    slot = min((space.width() - 2 * _BESIDE_ENDS) / layout.width, _MOST_SLOT)
     for detail in Detail:
         tier = min((space.height() - detail.height - _BELOW_ENDS) / max(layout.height, 0.01), _MOST_TIER)
         if slot >= detail.slot and tier >= detail.tier:
@@ -78,7 +82,7 @@ class Camera:
     def is_fitted(self) -> bool:
         return self.zoom <= 1
 
-    @property
+    @cached_property
     def scale(self) -> Scale:
         if self.fixed:
             return self.fixed
@@ -96,21 +100,29 @@ class Camera:
         whole = fitted(self.layout, self.area.size())
         return max(_ROOMY_SLOT / whole.slot, _ROOMY_TIER / whole.tier, 1) * _MOST_SIZE / whole.size
 
-    def _origin_and_steps(self) -> tuple[float, float, float, float]:
-        scale, centre = self.scale, self.area.center()
-        across, down = scale.slot * scale.unit, scale.tier * scale.unit
-        left = centre.x() + self.shift[0] - self.layout.width * across / 2
-        top = centre.y() + self.shift[1] - (self.layout.height * down + _BELOW_ENDS * scale.unit) / 2
-        return left, top, across, down
+    @cached_property
+    def _across(self) -> tuple[float, float]:
+        """The pixel of the layout's left edge, and the pixels in a slot."""
+        step = self.scale.slot * self.scale.unit
+        return self.area.center().x() + self.shift[0] - self.layout.width * step / 2, step
+
+    @cached_property
+    def _down(self) -> Floats:
+        """The pixel of each depth. Where tiers are cramped the upper ones get more of the room."""
+        scale, deepest = self.scale, self.layout.height
+        bent = (1 + np.arange(deepest + 1) / 3) ** min(max(scale.tier / Detail.BRIEF.tier, 0.25), 1) - 1
+        height = deepest * scale.tier * scale.unit
+        top = self.area.center().y() + self.shift[1] - (height + _BELOW_ENDS * scale.unit) / 2
+        return top + bent / (bent[-1] or 1) * height
 
     def pixels(self) -> tuple[Floats, Floats]:
         """The centre of every node."""
-        left, top, across, down = self._origin_and_steps()
-        return left + self.layout.x * across, top + self.layout.depth * float(down)
+        left, step = self._across
+        return left + self.layout.x * step, self._down[self.layout.depth]
 
     def point(self, node: int) -> QPointF:
-        left, top, across, down = self._origin_and_steps()
-        return QPointF(left + self.layout.x[node] * across, top + self.layout.depth[node] * down)
+        left, step = self._across
+        return QPointF(left + self.layout.x[node] * step, self._down[self.layout.depth[node]])
 
     def panned(self, by: QPointF) -> "Camera":
         """Never so far that the tree leaves the area."""
@@ -120,12 +132,14 @@ class Camera:
         return replace(self, shift=(min(max(x, -limits[0]), limits[0]), min(max(y, -limits[1]), limits[1])))
 
     def zoomed(self, factor: float, about: QPointF) -> "Camera":
-        left, top, across, down = self._origin_and_steps()
-        x, depth = (about.x() - left) / across, (about.y() - top) / down
         zoom = min(self.zoom * factor, self.most_zoom)
         after = replace(self, zoom=zoom if zoom > 1.001 else 1.0)
-        left, top, across, down = after._origin_and_steps()
-        return after.panned(about - QPointF(left + x * across, top + depth * down))
+        (left, step), (new_left, new_step) = self._across, after._across
+        y = min(max(about.y(), self._down[0]), self._down[-1])
+        moved = QPointF(
+            new_left + (about.x() - left) / step * new_step, np.interp(y, self._down, after._down)
+        )
+        return after.panned(QPointF(about.x(), y) - moved)
 
     def showing(self, node: int) -> "Camera":
         """Panned just enough to bring a node well into the area."""

@@ -1,6 +1,7 @@
 """Painting nodes as cards: a split asks about a variable, and the answer stands above each child."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -14,6 +15,25 @@ from gui.widgets.tree_drawing.scene import Scene, mixed
 
 CENTRED = Qt.AlignmentFlag.AlignCenter
 _FAINT = 0.6
+
+
+@dataclass(frozen=True)
+class _Style:
+    """Sizes at the usual text size. A line is its middle, from the top of the card, and its height."""
+
+    title: tuple[float, float]
+    bar: tuple[float, float]
+    figures: tuple[float, float] | None
+    answer: float
+    margin: float
+    least_width: float
+
+
+_STYLES = {
+    Detail.FULL: _Style((14, 13), (29.5, 7), (43, 11), answer=12, margin=9, least_width=108),
+    Detail.MEDIUM: _Style((10, 12), (21.5, 5), (31, 10), answer=11, margin=6, least_width=80),
+    Detail.BRIEF: _Style((9, 11), (19, 4), None, answer=10, margin=4, least_width=48),
+}
 
 
 def paint_cards(painter: QPainter, scene: Scene) -> None:
@@ -38,7 +58,7 @@ def fold_badge(scene: Scene, node: int) -> tuple[QRectF, str] | None:
         return None
     if scene.is_collapsed(node):
         leaves = int(scene.leaves_below[node])
-        text = f"+{leaves:,} leaves" if scene.detail == Detail.FULL else f"+{leaves:,}"
+        text = f"+{leaves:,} leaves" if scene.scale.slot >= Detail.FULL.slot else f"+{leaves:,}"
     elif node == scene.emphasis.hovered:
         text = "\N{MINUS SIGN}"
     else:
@@ -61,7 +81,7 @@ def fitting(texts: Sequence[str], font: QFont, width: float) -> str:
     """The first wording that fits, or else the last one cut short."""
     metrics = QFontMetricsF(font)
     whole = next((text for text in texts if metrics.horizontalAdvance(text) <= width), None)
-    return metrics.elidedText(texts[-1], Qt.TextElideMode.ElideMiddle, width) if whole is None else whole
+    return metrics.elidedText(texts[-1], Qt.TextElideMode.ElideRight, width) if whole is None else whole
 
 
 def paint_text(painter: QPainter, rect: QRectF, text: str, font: QFont, colour: str) -> None:
@@ -82,36 +102,32 @@ def paint_pill(
 def _title(scene: Scene, node: int) -> tuple[str, QFont]:
     is_open = scene.layout.is_open[node]
     text = scene.chart.variable(node) if is_open else scene.chart.outcome(node)
-    return text, scene.font(13, bold=True) if scene.detail == Detail.FULL else scene.font(11, not is_open)
+    return text, scene.font(_STYLES[scene.detail].title[1], bold=scene.detail != Detail.BRIEF or not is_open)
 
 
 def _figures(scene: Scene, node: int) -> list[str]:
+    """The wordings to choose from, the fullest first."""
     chart, size = scene.chart, int(scene.chart.size[node])
-    rows = counted(size, "row")
-    if not chart.classes:
-        return [f"{rows} · {chart.verdict(node)}", f"{rows} · {chart.outcome(node)}", rows][
-            0 if scene.layout.is_open[node] else 2 :
-        ]
-    share = share_text(chart.share(node))
+    rows, number = counted(size, "row"), f"{size:,}"
     if scene.layout.is_open[node]:
-        return [f"{rows} · {chart.verdict(node)}", rows]
-    return [f"{rows} · {share}", f"{size:,} · {share}", rows]
+        return [f"{rows} · {chart.verdict(node)}", rows, number]
+    share = share_text(chart.share(node)) if chart.classes else ""
+    return [f"{rows} · {share}", f"{number} · {share}", number] if share else [rows, number]
 
 
 def _card_rect(scene: Scene, node: int) -> QRectF:
-    unit, wanted = scene.unit, width_of(*_title(scene, node))
-    if scene.detail == Detail.FULL:
-        room = scene.room(node) - 3 * unit
-        figures = fitting(_figures(scene, node), scene.font(11), room - 10 * unit)
-        width = min(max(wanted, width_of(figures, scene.font(11)), 92 * unit) + 20 * unit, room)
-    else:
-        width = min(max(wanted + 12 * unit, 48 * unit), scene.room(node))
+    style, unit, room = _STYLES[scene.detail], scene.unit, scene.room(node)
+    wanted = width_of(*_title(scene, node))
+    if style.figures:
+        font = scene.font(style.figures[1])
+        wanted = max(wanted, width_of(fitting(_figures(scene, node), font, room - 10 * unit), font))
+    width = min(max(wanted + (2 * style.margin + 3) * unit, style.least_width * unit), room)
     return centred(scene.centre(node), width, scene.detail.height * unit)
 
 
 def _paint_card(painter: QPainter, scene: Scene, node: int, card: QRectF) -> None:
-    colours, unit, full = theme.colours, scene.unit, scene.detail == Detail.FULL
-    is_end, radius = not scene.layout.is_open[node], (7 if full else 4) * unit
+    colours, unit, style = theme.colours, scene.unit, _STYLES[scene.detail]
+    is_end, radius = not scene.layout.is_open[node], (2 + style.margin / 2) * unit
     outline = mixed(colours.surface, scene.colour(node), 0.75) if is_end else QColor(colours.control)
     painter.setPen(QPen(outline, 1))
     painter.setBrush(mixed(colours.surface, scene.colour(node), 0.13 * is_end))
@@ -123,21 +139,16 @@ def _paint_card(painter: QPainter, scene: Scene, node: int, card: QRectF) -> Non
         painter.setPen(QPen(QColor(colours.muted), 1))
     painter.drawRoundedRect(card, radius, radius)
 
-    def band(top: float, height: float, margin: float) -> QRectF:
-        return QRectF(
-            card.left() + margin * unit,
-            card.top() + top * unit,
-            card.width() - 2 * margin * unit,
-            height * unit,
-        )
+    def line(middle: float, height: float, margin: float = 2) -> QRectF:
+        inside = card.adjusted(margin * unit, 0, -margin * unit, 0)
+        return QRectF(inside.left(), card.top() + (middle - height / 2) * unit, inside.width(), height * unit)
 
-    title, font = _title(scene, node)
-    line = band(5, 18, 4) if full else band(2, 15, 2)
-    paint_text(painter, line, fitting([title], font, line.width()), font, colours.ink)
-    _paint_bar(painter, scene, node, band(26, 7, 9) if full else band(18, 4, 4))
-    if full:
-        line, font = band(35, 16, 3), scene.font(11)
-        paint_text(painter, line, fitting(_figures(scene, node), font, line.width()), font, colours.muted)
+    (title, font), rect = _title(scene, node), line(*style.title)
+    paint_text(painter, rect, fitting([title], font, rect.width()), font, colours.ink)
+    _paint_bar(painter, scene, node, line(*style.bar, style.margin))
+    if style.figures:
+        rect, font = line(*style.figures), scene.font(style.figures[1])
+        paint_text(painter, rect, fitting(_figures(scene, node), font, rect.width()), font, colours.muted)
 
 
 def _paint_bar(painter: QPainter, scene: Scene, node: int, bar: QRectF) -> None:
@@ -155,21 +166,19 @@ def _paint_bar(painter: QPainter, scene: Scene, node: int, bar: QRectF) -> None:
 
 
 def _paint_answer(painter: QPainter, scene: Scene, node: int, card: QRectF) -> None:
-    colours, unit, full = theme.colours, scene.unit, scene.detail == Detail.FULL
-    note = scene.emphasis.notes.get(node)
-    font, padding, height = (
-        scene.font(12 if full else 10),
-        (14 if full else 4) * unit,
-        (18 if full else 12) * unit,
-    )
-    text = note or fitting(scene.chart.answers(node), font, scene.room(node) - padding / 2)
-    rise = height / 2 + (min(max(scene.scale.tier - 96, 2) / 4, 7) if full else 1.5) * unit
+    colours, unit, style = theme.colours, scene.unit, _STYLES[scene.detail]
+    note, gap = scene.emphasis.notes.get(node), scene.scale.tier - scene.detail.height
+    outlined = gap >= 34 and scene.detail != Detail.BRIEF
+    font, padding = scene.font(style.answer), (14 if outlined else 4) * unit
+    height = (style.answer + (6 if outlined else 2)) * unit
+    text = note or fitting(scene.chart.answers(node), font, scene.room(node) + 4 * unit - padding)
+    rise = height / 2 + min(max((gap - 36) / 4, 1.5), 7) * unit
     pill = centred(QPointF(scene.x[node], card.top() - rise), width_of(text, font) + padding, height)
     if note:
         paint_pill(painter, pill, text, font, colours.warning, colours.warning, colours.warning_fill)
     else:
         ink = colours.faint if scene.is_faint(node) else colours.ink
-        paint_pill(painter, pill, text, font, ink, colours.border if full else colours.surface)
+        paint_pill(painter, pill, text, font, ink, colours.control if outlined else colours.surface)
 
 
 def _paint_marked(painter: QPainter, scene: Scene, count: int, card: QRectF) -> None:

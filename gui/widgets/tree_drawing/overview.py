@@ -10,7 +10,9 @@ from gui.widgets.tree_drawing.cards import centred, fitting, paint_pill, width_o
 from gui.widgets.tree_drawing.scene import Scene, mixed
 
 _MOST_DOTS = 400
-_MOST_NAMES_TRIED = 70
+_MOST_NAMES_TRIED = 60
+_FIRST_NAMES = 4
+_MOST_GUARDED = 60
 
 
 def paint_overview(painter: QPainter, scene: Scene) -> None:
@@ -20,11 +22,14 @@ def paint_overview(painter: QPainter, scene: Scene) -> None:
     ends = nodes[~scene.layout.is_open[nodes]][:_MOST_DOTS].tolist()
     for node in ends:
         _paint_dot(painter, scene, node)
-    taken = [centred(scene.centre(node), *[2 * _radius(scene, node)] * 2) for node in ends[:12]]
+    # A name may hide small leaves, but only one of the first few may hide a large one.
+    leaves = [centred(scene.centre(node), *[2 * _radius(scene, node)] * 2) for node in ends[:_MOST_GUARDED]]
+    taken: list[QRectF] = []
     wanted = dict.fromkeys([*picked, *scene.path, *nodes[:_MOST_NAMES_TRIED].tolist()])
     for node in wanted:
+        in_the_way = taken if len(taken) < _FIRST_NAMES or node in scene.path else taken + leaves
         if scene.layout.shows(node) and not scene.is_faint(node):
-            _paint_name(painter, scene, node, taken, node in picked)
+            taken += _paint_name(painter, scene, node, [] if node in picked else in_the_way)
 
 
 def _radius(scene: Scene, node: int) -> float:
@@ -48,13 +53,13 @@ def _paint_dot(painter: QPainter, scene: Scene, node: int) -> None:
         painter.drawEllipse(centre, radius, radius)
 
 
-def _paint_name(painter: QPainter, scene: Scene, node: int, taken: list[QRectF], picked: bool) -> None:
-    """A split's question on the node, or a leaf's prediction under it, unless something is in the way."""
+def _paint_name(painter: QPainter, scene: Scene, node: int, in_the_way: list[QRectF]) -> list[QRectF]:
+    """A split's question on it, or a leaf's prediction under it, if there is room. Returns the room taken."""
     chart, unit, colours, centre = scene.chart, scene.unit, theme.colours, scene.centre(node)
+    picked = node in (scene.emphasis.selected, scene.emphasis.path_end)
     is_open, font = scene.layout.is_open[node], scene.font(11, bold=picked)
     if is_open:
-        split = chart.tree.split(node)
-        texts = [chart.split_text(split, LEFT, most) + "?" for most in (3, 1)]
+        texts = [chart.split_text(node, LEFT, most) + "?" for most in (3, 1)]
     else:
         texts = [chart.outcome(node)]
         centre += QPointF(0, _radius(scene, node) + 9 * unit)
@@ -64,7 +69,8 @@ def _paint_name(painter: QPainter, scene: Scene, node: int, taken: list[QRectF],
     )
     if scene.bounds.contains(centre):
         pill.moveLeft(min(max(pill.left(), scene.bounds.left() + 1), scene.bounds.right() - pill.width() - 1))
-    if picked or not any(pill.intersects(other) for other in taken):
-        taken.append(pill.adjusted(-4 * unit, -1, 4 * unit, 1))
-        outline = colours.surface if not is_open else colours.ink if picked else colours.control
-        paint_pill(painter, pill, text, font, colours.ink if is_open else colours.muted, outline)
+    if any(pill.intersects(other) for other in in_the_way):
+        return []
+    outline = colours.surface if not is_open else colours.ink if picked else colours.control
+    paint_pill(painter, pill, text, font, colours.ink if is_open else colours.muted, outline)
+    return [pill.adjusted(-6 * unit, -4 * unit, 6 * unit, 4 * unit)]

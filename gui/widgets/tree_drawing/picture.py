@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.arrays import Bools, Floats
 from engine.trees.chart import TreeChart
-from engine.trees.layout import tidy_layout
+from engine.trees.layout import leaves_below, tidy_layout
 from gui.theme import theme
 from gui.widgets.legend import Key, Legend
 from gui.widgets.tree_drawing.branches import paint_branches
@@ -65,8 +65,7 @@ class TreePicture(QWidget):
         if unchanged:
             self._refit()
         else:
-            kept = tidy_layout(tree, splits)
-            self._leaves_below = tree.summed_up(np.bincount(kept.ends, minlength=len(tree)))
+            self._leaves_below = leaves_below(tree, splits)
             self._arrange()
 
     def emphasise(self, **changes: object) -> None:
@@ -80,10 +79,10 @@ class TreePicture(QWidget):
             self.collapsed[node] = not self.collapsed[node]
             self._arrange(node)
 
-    def limit_depth(self, depth: int | None) -> None:
-        """Collapse the branches from this depth down, and expand all others."""
-        if self.chart:
-            self.collapsed = self.chart.tree.depth >= (len(self.splits) if depth is None else depth)
+    def collapse(self, nodes: Bools) -> None:
+        """Collapse the branches under this mask, and expand all others."""
+        if not np.array_equal(nodes, self.collapsed):
+            self.collapsed = nodes.copy()
             self._arrange()
 
     def look_through(self, camera: Camera) -> None:
@@ -125,7 +124,8 @@ class TreePicture(QWidget):
 
     def _arrange(self, about: int = 0) -> None:
         assert self.chart
-        layout = tidy_layout(self.chart.tree, self.splits & ~self.collapsed)
+        opened = self.splits & ~self.collapsed
+        layout = tidy_layout(self.chart.tree, opened, self.chart.widths(opened))
         if self.camera and self.isVisible() and len(self.splits) <= _MOST_GLIDING_NODES:
             self._start = self._pixels_now(self.camera)
             self._glide.stop()

@@ -82,14 +82,14 @@ class Scene:
 
     def room(self, node: int) -> float:
         """The width that a node or its label can take without touching a neighbour or leaving the drawing."""
-        layout = self.layout
-        slots = min(layout.room[node], 2 * min(layout.x[node], layout.width - layout.x[node]) + 1)
-        return float(min(slots * self.scale.slot - 5, _WIDEST_NODE) * self.unit)
+        return float(min(self.layout.room[node] * self.scale.slot - 4, _WIDEST_NODE) * self.unit)
 
     def node_at(self, point: QPointF) -> int | None:
         nodes = self.in_sight
         across, down = np.abs(self.x[nodes] - point.x()), np.abs(self.y[nodes] - point.y())
-        half_width = max(min(self.scale.slot, 150) / 2, 14) * self.unit
+        half_width = (
+            np.clip(self.layout.room[nodes] * self.scale.slot / 2, 14, 1.6 * self.detail.height) * self.unit
+        )
         near = np.flatnonzero((across <= half_width) & (down <= (self.detail.height / 2 + 3) * self.unit))
         return int(nodes[near[np.argmin(np.hypot(across, down)[near])]]) if len(near) else None
 
