@@ -1,17 +1,22 @@
 """Calling a library that cannot be told to stop."""
 
+import threading
 import warnings
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from threading import Thread
 from typing import TypeVar
 
+from engine.errors import Cancelled
 from engine.progress import Progress
 
 Result = TypeVar("Result")
 
+_NAME = "library"
 
-def detached(work: Callable[[], Result], progress: Progress) -> Result:
+
+def detached(
+    work: Callable[[], Result], progress: Progress, on_cancel: Callable[[], object] = lambda: None
+) -> Result:
     """`work()` on a thread that neither Cancel nor closing the app waits for."""
     progress.check()
     outcome: Future[Result] = Future()
@@ -22,12 +27,19 @@ def detached(work: Callable[[], Result], progress: Progress) -> Result:
         except BaseException as error:
             outcome.set_exception(error)
 
-    thread = Thread(target=run, name="library", daemon=True)
+    thread = threading.Thread(target=run, name=_NAME, daemon=True)
     thread.start()
     while not wait([outcome], timeout=0.02).done:
-        progress.check()
+        if progress.stop_flag[0]:
+            on_cancel()
+            raise Cancelled
     thread.join()
     return outcome.result()
+
+
+def library_is_running() -> bool:
+    """If so, leave by `os._exit`: an orderly exit unloads BLAS from under the library, which then crashes."""
+    return any(thread.name == _NAME for thread in threading.enumerate())
 
 
 def quieten_library() -> None:

@@ -80,7 +80,7 @@ class NaiveBayes(BlockPredictor, Stored):
         means = np.tile(
             column_moments(training.x[:, predictors], training.row_weights).mean, (len(self.priors), 1)
         )
-        spreads = np.zeros_like(means)
+        spreads = np.full_like(means, LEAST_SPREAD)
         for place, j in enumerate(predictors):
             for own in np.flatnonzero(self.numbers == j):
                 means[:, place], spreads[:, place] = self.means[:, own], self.spreads[:, own]

@@ -49,7 +49,7 @@ class _Discriminant(BlockPredictor):
         """A normal distribution's margins are those of its own columns, so no more need be stored."""
         data = counted_rows(training.only(predictors))
         coding = learn_coding(data, reference_levels=True)
-        z, scale = np.zeros(data.x.shape), np.zeros(len(predictors))
+        z, scale = np.zeros(data.x.shape), np.ones(len(predictors))
         z[:, coding.source], scale[coding.source] = coding.apply(data.x), coding.scale
         scatter = Scatter.of(z, self.classes.number(data.y), data.row_weights, Progress())
         own = np.array([scatter.own(k, shrink, terms) for k in range(len(self.classes))])

@@ -67,8 +67,10 @@ def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> Model:
     gamma = None if linear else params["gamma"] or 1 / len(np.unique(coding.source))
 
     def train_on(rows: Bools) -> Machine:
-        task = z[rows], y[rows], weights[rows], params["cost"], gamma, len(z) > MOST_KERNEL_ROWS
-        return detached(lambda: train(*task, progress), progress)
+        own = z[rows]
+        task = own, y[rows], weights[rows], params["cost"], gamma, len(z) > MOST_KERNEL_ROWS
+        # libsvm has no way to stop, but it reads this copy in place and finds no step to take among NaNs.
+        return detached(lambda: train(*task, progress), progress, on_cancel=lambda: own.fill(np.nan))
 
     splits = _splits(data, y, seed)
     machine, *others = parallel_map(train_on, [np.ones(len(y), bool), *(learned for learned, _ in splits)])

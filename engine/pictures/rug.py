@@ -17,7 +17,7 @@ def histogram(values: Floats, groups: Ints, weights: Floats, count: int) -> tupl
     if not len(values):
         return np.array([0.0, 1.0]), np.zeros((count, 1))
     low, high = values.min(), values.max()
-    bins = int(np.clip(2 * np.sqrt(len(values)), 5, 40))
+    bins = int(np.clip(1.3 * np.sqrt(len(values)), 5, 40))
     width = high / bins - low / bins or 1.0
     # Rounded measurements get a whole number of their steps in each bin, or the bars would alternate.
     steps = np.diff(np.unique(values[:5000]))

@@ -101,5 +101,5 @@ class LossCurveView(View):
         )
         plot.name_ticks("left", found.inputs, heights[0].tolist())
         plot.showGrid(False, False)
-        plot.set_range(x=(-0.12, (len(counts) - 1) * 1.32), y=(0, 1))
+        plot.set_range(x=(-0.12, (len(counts) - 1) * 1.45), y=(0, 1))
         plot.set_legend([Key(label, colour, dash=dash) for _, label, colour, dash in signs])

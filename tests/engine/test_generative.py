@@ -87,3 +87,11 @@ def test_the_drawn_bells_are_the_model(key):
 def test_level_shares(key):
     data = dataset("titanic")
     assert_allclose(fit(key, data).level_shares(data, 0), [[127 / 809, 682 / 809], [339 / 500, 161 / 500]])
+
+
+@pytest.mark.parametrize("key", KEYS)
+def test_a_constant_column_is_drawn_alike_for_every_class(key):
+    data = from_frame(IRIS.assign(none=7.7), "Species")
+    along, heights = fit(key, data).gaussians(data, [4]).curves()
+    assert_allclose(along[np.arange(3), heights.argmax(axis=1)], 7.7)
+    assert_allclose(heights[0], heights[2])

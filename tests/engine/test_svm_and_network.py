@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from engine.classifiers.detached import library_is_running
 from engine.errors import Cancelled, UserError
 from engine.models import svm
 from engine.progress import Progress
@@ -71,6 +72,7 @@ def test_cancel_does_not_wait_for_the_library(key, library, monkeypatch):
     with pytest.raises(Cancelled):
         fit(key, dataset("iris"), progress=progress)
     assert stuck[0].is_alive() and stuck[0].daemon
+    assert library_is_running()
     release.set()
     for thread in stuck:
         thread.join()
@@ -89,3 +91,23 @@ def test_the_network_predicts_as_the_library_does(name, layers):
     )
     assert model.loss_curve[-1] == pytest.approx(peer.loss_)
     assert len(model.loss_curve) > 15
+
+
+def test_a_cancelled_search_does_not_run_on(monkeypatch):
+    from sklearn.svm import _libsvm
+
+    progress, search, searches, statuses = Progress(), _libsvm.fit, [], []
+
+    def cancelled_midway(*arguments, **settings):
+        searches.append(threading.current_thread())
+        threading.Timer(0.1, progress.cancel).start()
+        result = search(*arguments, **settings)
+        statuses.append(result[7])  # 1 if it went on to its limit on steps, as this cost would
+        return result
+
+    monkeypatch.setattr(_libsvm, "fit", cancelled_midway)
+    with pytest.raises(Cancelled):
+        fit("svm", dataset("spam"), progress=progress, kernel="linear", cost=1e4)
+    for thread in searches:
+        thread.join()
+    assert statuses and not any(statuses)
