@@ -1,18 +1,20 @@
-"""The first screen: a place to drop a file, and the samples."""
+"""The first screen: a place to drop a file, recent files and the samples."""
 
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QPushButton, QWidget
 
 from engine.data.samples import samples
 from engine.wording import counted
 from gui.documents import Documents
 from gui.text import tooltip
-from gui.widgets.controls import Label, ShortLabel, boxed, button, column, row, scrolling
+from gui.theme import theme
+from gui.widgets.controls import Label, boxed, button, column, row, scrolling
 from gui.widgets.logo import logo
 
 _COLUMNS = 4
+_RECENT_SHOWN = 4
 
 
 class Tile(QPushButton):
@@ -23,16 +25,8 @@ class Tile(QPushButton):
         self.setAccessibleDescription(about)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip(tooltip(tip))
-        foot = ShortLabel(footnote, role="muted")
-        foot.setToolTip("")
-        self._column = column(
-            Label(title, role="heading"),
-            Label(about, wrap=True),
-            None,
-            foot,
-            spacing=4,
-            margins=(14, 12, 14, 12),
-        )
+        heading = row(Label(title, role="heading"), None, Label(footnote, role="muted"), spacing=2)
+        self._column = column(heading, Label(about, wrap=True), None, spacing=4, margins=(13, 10, 13, 10))
         self.setLayout(self._column)
         policy = self.sizePolicy()
         policy.setHorizontalPolicy(policy.Policy.Ignored)
@@ -46,54 +40,79 @@ class Tile(QPushButton):
 class StartPage(QWidget):
     def __init__(self, documents: Documents) -> None:
         super().__init__()
-        names = column(
-            Label("Timberline", role="display"),
-            Label("Grow a tree, drag a threshold, compare the models.", role="muted"),
-            spacing=0,
-        )
-        self.drop_zone = QFrame()
-        self.drop_zone.setObjectName("drop")
-        self.open = button("Open a file…", documents.ask_and_open, role="primary")
-        invitation = column(
-            Label("Drop a table here", role="title"),
-            Label(
-                "A CSV or Excel file with one row a case. It stays on this computer.", role="muted", wrap=True
-            ),
-            spacing=2,
-        )
-        self.drop_zone.setLayout(
-            row(
-                invitation,
-                button("Paste a table", documents.paste),
-                self.open,
-                stretch=invitation,
-                margins=(22, 20, 22, 20),
-            )
-        )
-
-        self.open.setFocus()
+        self._documents = documents
         self.tiles: dict[str, Tile] = {}
-        grid = QGridLayout()
-        grid.setSpacing(10)
-        for index, sample in enumerate(samples().values()):
-            tile = self.tiles[sample.key] = Tile(
-                sample.title, sample.about, counted(sample.rows, "row"), f"Data: {sample.credit}"
-            )
-            tile.clicked.connect(partial(documents.open_sample, sample.key))
-            grid.addWidget(tile, *divmod(index, _COLUMNS))
-
+        self.drop_zone = self._drop_zone()
+        self.recent = QWidget()
+        self._opening = column(self.drop_zone, self.recent)
+        motto = Label("Grow a tree, drag a threshold, compare the models.", role="muted")
+        names = column(Label("Timberline", role="display"), motto, spacing=0)
         self.sections = column(
-            row(logo(56), names, None, spacing=14),
-            self.drop_zone,
-            column(Label("Or start from a sample", role="heading"), grid),
-            spacing=18,
+            row(logo(56), names, None, spacing=14), self._opening, self._samples(), spacing=16
         )
-        middle = boxed(self.sections)
-        middle.setMaximumWidth(1000)
-        page = column(None, row(None, middle, None, stretch=(1, 100, 1)), None, margins=(24, 16, 24, 16))
+        self._middle = boxed(self.sections)
+        page = column(
+            None, row(None, self._middle, None, stretch=(1, 100, 1)), None, margins=(24, 12, 24, 12)
+        )
         self.setLayout(column(scrolling(boxed(page))))
+        self._show_recent()
+        self._resize()
+        documents.recent_changed.connect(self._show_recent)
+        theme.changed.connect(self._resize)
 
     def show_drop_target(self, active: bool) -> None:
         self.drop_zone.setProperty("active", active)
         self.drop_zone.style().polish(self.drop_zone)
         self.drop_zone.update()
+
+    def _drop_zone(self) -> QFrame:
+        zone = QFrame()
+        zone.setObjectName("drop")
+        self.open = button("Open a file…", self._documents.ask_and_open, role="primary")
+        kinds = Label(
+            "A CSV or Excel file with one row a case. It stays on this computer.", role="muted", wrap=True
+        )
+        words = column(Label("Drop a table here", role="title"), kinds, spacing=2)
+        paste = button("Paste a table", self._documents.paste)
+        zone.setLayout(row(words, self.open, paste, stretch=words, margins=(22, 16, 22, 16)))
+        return zone
+
+    def _samples(self) -> QLayout:
+        for key, sample in samples().items():
+            self.tiles[key] = Tile(
+                sample.title, sample.about, counted(sample.rows, "row"), f"Data: {sample.credit}"
+            )
+            self.tiles[key].clicked.connect(partial(self._documents.open_sample, key))
+        self.tiles["generated"] = Tile(
+            "Paint your own", "Moons, circles and more. Move points and watch the boundary.", ""
+        )
+        self.tiles["generated"].clicked.connect(self._generate)
+        grid = QGridLayout()
+        grid.setSpacing(10)
+        for index, tile in enumerate(self.tiles.values()):
+            grid.addWidget(tile, *divmod(index, _COLUMNS))
+        return column(Label("Start from a sample", role="heading"), grid)
+
+    def _generate(self) -> None:
+        from gui.widgets.generator_bar import start_generated
+
+        start_generated(self._documents, view="map", shape="moons")
+
+    def _show_recent(self) -> None:
+        metrics, elide = self.fontMetrics(), Qt.TextElideMode.ElideMiddle
+        links = [
+            button(
+                metrics.elidedText(path.name, elide, 200),
+                partial(self._documents.open, path),
+                "link",
+                str(path),
+            )
+            for path in self._documents.recent()[:_RECENT_SHOWN]
+        ]
+        old, self.recent = self.recent, boxed(row(Label("Recent", role="muted"), *links, None, spacing=14))
+        self._opening.replaceWidget(old, self.recent)
+        self.recent.setVisible(bool(links))
+        old.deleteLater()
+
+    def _resize(self) -> None:
+        self._middle.setMaximumWidth(theme.px(1040))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QKeySequence
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from engine.analysis import ModelEntry
@@ -13,7 +13,7 @@ from engine.wording import fixed, number
 from gui.background import Background
 from gui.fits import STOPPED
 from gui.text import tooltip
-from gui.theme import theme
+from gui.theme import swatch, theme
 from gui.widgets.add_model_menu import AddModelMenu
 from gui.widgets.controls import Label, ShortLabel, button, column, row
 from gui.workspace import Workspace
@@ -100,7 +100,7 @@ class ModelList(QWidget):
         item.setText(0, entry.name)
         item.setText(1, score)
         item.setSizeHint(0, QSize(0, theme.px(26)))
-        item.setData(0, Qt.ItemDataRole.DecorationRole, QColor(theme.model_colour(entry.id)))
+        item.setIcon(0, swatch(theme.model_colour(entry.id)))
         item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         item.setToolTip(0, tooltip(entry.name))
         item.setToolTip(1, tooltip(fit.problem or measure))

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QTableView, QToolTip
 from engine.glossary import term_for
 from engine.wording import counted, spreadsheet_text
 from gui.text import escaped, tooltip
-from gui.theme import theme
+from gui.theme import swatch, theme
 from gui.widgets.glossary import look_up
 
 Index = QModelIndex | QPersistentModelIndex
@@ -83,7 +83,7 @@ class _Cells(QAbstractTableModel):
         if role == Role.DisplayRole:
             return cell.text
         if role == Role.DecorationRole:
-            return QColor(cell.swatch) if cell.swatch else None
+            return swatch(cell.swatch) if cell.swatch else None
         if role == Role.ToolTipRole:
             return tooltip(cell.tip or (cell.text if len(cell.text) > 24 else ""))
         if role == Role.FontRole:
