@@ -4,6 +4,8 @@ import gc
 import sys
 from pathlib import Path
 
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from engine import __version__
@@ -14,6 +16,17 @@ from gui.main_window import MainWindow
 from gui.theme import theme
 from gui.widgets.logo import icon
 from gui.worker import Job
+
+
+class Application(QApplication):
+    """macOS hands over a double-clicked file as an event, and not as an argument."""
+
+    file_opened = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit(Path(event.file()))
+        return super().event(event)
 
 
 def set_up(application: QApplication) -> None:
@@ -29,11 +42,12 @@ def set_up(application: QApplication) -> None:
 def start(file: Path | None) -> MainWindow:
     """Show the window first; load the engine and the plots behind it."""
     gc.disable()
-    application = QApplication(sys.argv[:1])
+    application = Application(sys.argv[:1])
     theme.scheme, theme.zoom = remembered_appearance()
     set_up(application)
     window = MainWindow()
     Faults(window)
+    application.file_opened.connect(window.documents.open, Qt.ConnectionType.QueuedConnection)
     window.documents.start_up()
     window.show()
     application.processEvents()

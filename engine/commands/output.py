@@ -1,6 +1,5 @@
 """Running a command and printing what it found."""
 
-import io
 import json
 import logging
 import math
@@ -28,9 +27,6 @@ class Output:
 def run_command(command: Callable[[Namespace], Output], arguments: Namespace) -> int:
     """Returns the exit status."""
     logging.getLogger("timberline").addHandler(logging.NullHandler())
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A Windows pipe would otherwise take the old code page, which lacks most of users' letters.
-        sys.stdout.reconfigure(encoding="utf-8")
     try:
         output = command(arguments)
         notes = list(dict.fromkeys(output.notes))

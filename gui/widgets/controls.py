@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 
 from gui.text import button_text, tooltip
 from gui.theme import theme
+from gui.widgets.icons import themed_icon
 
 Box = TypeVar("Box", bound=QBoxLayout)
 Item = QWidget | QLayout | None
@@ -152,13 +153,7 @@ class IconButton(QToolButton):
         self._restyle()
 
     def _restyle(self) -> None:
-        import qtawesome  # slow to load, and the start page needs none of it
-
-        self.setIcon(
-            qtawesome.icon(
-                f"ph.{self._icon}", color=theme.colours.muted, color_disabled=theme.colours.control
-            )
-        )
+        self.setIcon(themed_icon(self._icon))
         self.setIconSize(QSize(theme.px(17), theme.px(17)))
 
 
