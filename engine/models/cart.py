@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.data.schema import Schema, Task
 from engine.folds import assign_folds
@@ -20,6 +20,7 @@ from engine.trees.costs import costs_of
 from engine.trees.routing import route
 from engine.trees.rpart import MOST_EXHAUSTIVE_LEVELS, grow_with_table, rpart_rules, usable_rows
 from engine.trees.tree import Tree
+from engine.wording import counted, quoted_list
 
 _RULES_BY_XERROR = ("min", "1se")
 
@@ -76,15 +77,19 @@ class CartModel(Stored):
         return "\n\n".join(parts)
 
 
+def cp_folds(data: Dataset, params: Params, seed: int) -> Ints:
+    """The folds behind the cp table. A fresh draw sets aside any that came with the data."""
+    source = replace(data, folds=None) if params["fold_draw"] else data
+    return assign_folds(source, params["cp_folds"], seed + 1_000_003 * params["fold_draw"])
+
+
 def fit(data: Dataset, params: Params, seed: int, progress: Progress, lean: bool = False) -> CartModel:
     used = usable_rows(data)
     costs = costs_of(data, data.row_weights * used, params)
     rules, prune = rpart_rules(params), params["prune"]
     folds = None
     if params["cp_folds"] > 1 and (prune in _RULES_BY_XERROR or not lean):
-        # A fresh draw is asked for outright, so it sets aside any folds that came with the data.
-        source = replace(data, folds=None) if params["fold_draw"] else data
-        folds = assign_folds(source, params["cp_folds"], seed + 1_000_003 * params["fold_draw"])
+        folds = cp_folds(data, params, seed)
     if lean:
         rules = replace(rules, competitors=0)
     tree, table = grow_with_table(data, used, costs, rules, params["cp"], folds, progress)
@@ -100,14 +105,19 @@ def lean_fit(data: Dataset, params: Params, seed: int, progress: Progress) -> Ca
 def _notes(model: CartModel, schema: Schema, params: Params, left_out: int) -> tuple[str, ...]:
     notes = []
     if left_out:
-        rows = "1 row has" if left_out == 1 else f"{left_out:,} rows have"
-        notes.append(f"{rows} no value for any predictor, and so no part in growing the tree.")
+        notes.append(
+            f"{counted(left_out, 'row')} with no value for any predictor took no part in growing the tree."
+        )
+    if isinstance(params["prune"], float) and params["prune"] < params["cp"]:
+        notes.append(
+            f"Pruning at {params['prune']:g} changes nothing: the tree was only grown to cp {params['cp']:g}."
+        )
     if params["prune"] in _RULES_BY_XERROR and len(model.cp_table) > 1 and not model.cp_table.validated:
         notes.append("The tree is not pruned: that rule needs at least two cp folds.")
     wide = [c.name for c in schema.predictors if len(c.levels) > MOST_EXHAUSTIVE_LEVELS and not c.ordered]
     if wide and len(schema.classes) > 2:
         notes.append(
-            f"Where over {MOST_EXHAUSTIVE_LEVELS} levels of {', '.join(wide)} meet in a node, they are put "
+            f"Where over {MOST_EXHAUSTIVE_LEVELS} levels of {quoted_list(wide)} meet in a node, they are put "
             "in order and cut like a number. rpart tries every subset, so its tree may differ."
         )
     return tuple(notes)
@@ -126,6 +136,7 @@ TREE = Learner(
             label="Complexity (cp)",
             help="A split must cut the error by this share of the root's error. 0 grows the full tree.",
             default=0.01,
+            higher_is_simpler=True,
             low=0,
             high=1,
             log=True,
@@ -154,6 +165,7 @@ TREE = Learner(
             name="minsplit",
             label="Rows to split",
             help="A node with fewer rows is not split (minsplit). Automatic is 20, or 3 times the leaf size.",
+            higher_is_simpler=True,
             low=1,
             high=1_000_000,
             log=True,
@@ -163,6 +175,7 @@ TREE = Learner(
             name="minbucket",
             label="Rows in a leaf",
             help="The fewest rows in a leaf (minbucket). Automatic is a third of the rows to split.",
+            higher_is_simpler=True,
             low=1,
             high=1_000_000,
             log=True,
@@ -199,6 +212,7 @@ TREE = Learner(
             label="Surrogates",
             help="The most stand-in splits kept at a node, for rows that miss its variable (maxsurrogate).",
             default=5,
+            tunable=False,
             low=0,
             high=20,
             advanced=True,
@@ -208,6 +222,7 @@ TREE = Learner(
             label="Folds for cp",
             help="The folds behind the cp table's cross-validated error (xval). 0 skips it.",
             default=10,
+            tunable=False,
             low=0,
             high=100,
             advanced=True,
@@ -217,6 +232,7 @@ TREE = Learner(
             label="Fold draw",
             help="Each number deals the rows into different cp folds.",
             default=0,
+            tunable=False,
             low=0,
             high=1_000_000,
             advanced=True,

@@ -22,7 +22,7 @@ from engine.trees.grower import Rules
 from engine.trees.statistics import described
 from engine.trees.summing import sum_staged, sum_trees
 from engine.trees.tree import Tree
-from engine.trees.wording import number_text
+from engine.wording import number
 
 _NO_DEPTH_LIMIT = 2**31 - 1
 _MOST_EXHAUSTIVE_LEVELS = 5
@@ -81,7 +81,7 @@ class ForestModel(Stored):
         if np.isnan(error):
             shown = "error: undefined, as no row was ever out of bag"
         else:
-            shown = f"error: {error:.2%}" if self.classes else f"mean squared error: {number_text(error, 6)}"
+            shown = f"error: {error:.2%}" if self.classes else f"mean squared error: {number(error, 6)}"
         return (
             f"Trees: {self.tree_count:,}\n"
             f"Predictors tried at each split: {self.tried} of {len(schema.names)}\n"
@@ -148,6 +148,7 @@ _TREE_SIZE = (
         label="Rows in a leaf",
         help="The fewest drawn rows in a leaf.",
         default=1,
+        higher_is_simpler=True,
         low=1,
         high=1_000_000,
         log=True,
@@ -157,6 +158,7 @@ _TREE_SIZE = (
         name="minsplit",
         label="Rows to split",
         help="A node with fewer drawn rows is not split. Automatic is 2 for classes and 6 for a number.",
+        higher_is_simpler=True,
         low=2,
         high=1_000_000,
         log=True,

@@ -14,11 +14,13 @@ from engine.progress import Progress
 from engine.trees.costs import costs_of
 from engine.trees.grove import Grove
 from engine.trees.grower import Grower, Rules, in_data_units
-from engine.trees.routing import route
+from engine.trees.routing import for_trees, route_grove
 from engine.trees.summing import Tally
 from engine.trees.tree import Tree
 
 _SECONDS_BETWEEN_PREVIEWS = 0.3
+# Small trees are grown in batches, to spend less time in Python, where threads must take turns.
+_ROWS_A_BATCH, _MOST_A_BATCH = 65_536, 25
 
 
 def tree_generator(seed: int, index: int) -> np.random.Generator:
@@ -53,51 +55,56 @@ class Bagging:
 
 
 class _InOrder:
-    """Takes the trees as they come from any thread, and counts their out-of-bag votes in order."""
+    """Takes batches of trees as they come from any thread, and counts their out-of-bag votes in order."""
 
-    def __init__(self, data: Dataset, trees: int, progress: Progress) -> None:
+    def __init__(self, data: Dataset, progress: Progress) -> None:
         rows, self._classes = data.real_rows, len(data.schema.classes)
-        self.tally = Tally(rows, np.zeros(self._classes or 1), data.y[:rows], average=True)
-        self.errors = np.full(trees, np.nan)
-        self._early: dict[int, tuple[Tree, Ints, Ints]] = {}
-        self._counted = 0
+        self.errors = np.zeros(0)
+        self._tally = Tally(rows, np.zeros(self._classes or 1), data.y[:rows], average=True)
+        self._early: dict[int, tuple[Tree, Ints]] = {}
         self._progress, self._lock, self._shown = progress, threading.Lock(), time.monotonic()
 
-    def add(self, index: int, tree: Tree, rows: Ints, ends: Ints) -> None:
+    def add(self, first_tree: int, nodes: Tree, ends: Ints) -> None:
         with self._lock:
-            self._early[index] = tree, ends[None], rows
-            while self._counted in self._early:
-                loss = self.tally.add(*self._early.pop(self._counted), stages=1)[0]
-                if voiced := np.count_nonzero(self.tally.voices):
-                    self.errors[self._counted] = loss / voiced if self._classes != 1 else 0
-                self._counted += 1
-            if time.monotonic() - self._shown > _SECONDS_BETWEEN_PREVIEWS and self._counted:
-                self._progress.preview(GrowingErrors(self.errors[: self._counted].copy(), out_of_bag=True))
+            self._early[first_tree] = nodes, ends
+            while len(self.errors) in self._early:
+                nodes, ends = self._early.pop(len(self.errors))
+                self.errors = np.append(
+                    self.errors, self._tally.add(nodes, ends, len(ends)) * (self._classes != 1)
+                )
+            if time.monotonic() - self._shown > _SECONDS_BETWEEN_PREVIEWS and len(self.errors):
+                self._progress.preview(GrowingErrors(self.errors, out_of_bag=True))
                 self._shown = time.monotonic()
 
     def scores(self) -> Floats:
-        scores = self.tally.totals / np.where(self.tally.voices > 0, self.tally.voices, np.nan)[:, None]
+        scores = self._tally.totals / np.where(self._tally.voices > 0, self._tally.voices, np.nan)[:, None]
         return scores if self._classes else scores[:, 0]
 
 
 def grow_bagged(
     data: Dataset, rules: Rules, trees: int, seed: int, progress: Progress, lean: bool
 ) -> Bagging:
-    """A `lean` run skips the out-of-bag scores and the importance."""
-    ones, width = np.ones(len(data)), data.x.shape[1]
+    """A `lean` run skips the out-of-bag scores."""
+    ones, real = np.ones(len(data)), data.real_rows
     grower = Grower(data, ones, costs_of(data, ones, {}), progress)
-    out_of_bag = _InOrder(data, trees, progress)
+    out_of_bag = _InOrder(data, progress)
+    x = data.x if lean else for_trees(data.x[:real], trees)
+    batch = min(_ROWS_A_BATCH // len(data) + 1, _MOST_A_BATCH, trees // 8 + 1)
 
-    def grow_one(index: int) -> tuple[Tree, Floats]:
-        progress(index / trees, f"Growing tree {index + 1:,} of {trees:,}")
-        random = tree_generator(seed, index)
-        copies = draw_bag(data, random)
-        tree = in_data_units(grower.grow(copies, rules, int(random.bit_generator.random_raw())), grower.unit)
-        if lean:
-            return replace(tree, improvement=None), np.zeros(width)
-        rows = np.flatnonzero(copies[: data.real_rows] == 0)
-        out_of_bag.add(index, tree, rows, route(tree, data.x, rows))
-        return replace(tree, improvement=None), tree.importance(width)
+    def grow_batch(first: int) -> tuple[Grove, Floats]:
+        progress(first / trees, f"Growing tree {first + 1:,} of {trees:,}")
+        streams = [tree_generator(seed, index) for index in range(first, min(first + batch, trees))]
+        bags = [draw_bag(data, random) for random in streams]
+        grove = grower.grow_many(bags, [int(random.bit_generator.random_raw()) for random in streams], rules)
+        nodes = in_data_units(grove.nodes, grower.unit)
+        grove = Grove(replace(nodes, improvement=None), grove.roots)
+        if not lean:
+            out_of_bag.add(
+                first, grove.nodes, route_grove(grove, x, skip=np.array([bag[:real] > 0 for bag in bags]))
+            )
+        return grove, nodes.importance(data.x.shape[1])
 
-    grown, importances = zip(*parallel_map(grow_one, range(trees)), strict=True)
-    return Bagging(Grove.of(grown), sum(importances) / trees, out_of_bag.scores(), out_of_bag.errors)
+    groves, importances = zip(*parallel_map(grow_batch, range(0, trees, batch)), strict=True)
+    return Bagging(
+        Grove.joined(groves), np.sum(importances, axis=0) / trees, out_of_bag.scores(), out_of_bag.errors
+    )

@@ -8,3 +8,6 @@ BELOW_LEFT, BELOW_RIGHT, LEVELS = 0, 1, 2
 
 # What decided a step. A surrogate is named by its rank, from 0.
 BY_PRIMARY, BY_DEFAULT = -1, -2
+
+# In place of the node where a row ends: the row is not for this tree.
+UNWANTED = -1

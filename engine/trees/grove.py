@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +27,9 @@ class Grove(Stored):
     @staticmethod
     def of(trees: Sequence[Tree]) -> "Grove":
         names = [name for name in ("left", "levels", *_BY_NODE) if getattr(trees[0], name) is not None]
-        arrays = {name: np.concatenate([getattr(tree, name) for tree in trees]) for name in names}
+        arrays: dict[str, Any] = {
+            name: np.concatenate([getattr(tree, name) for tree in trees]) for name in names
+        }
         roots = np.cumsum([0, *map(len, trees[:-1])], dtype=np.int64)
         offset = 0
         for tree, root in zip(trees, roots.tolist(), strict=True):
@@ -35,6 +38,12 @@ class Grove(Stored):
                 arrays["cut"][root : root + len(tree)] += (tree.test == LEVELS) * offset
             offset += len(tree.levels)
         return Grove(Tree(**arrays), roots)
+
+    @staticmethod
+    def joined(groves: Sequence["Grove"]) -> "Grove":
+        whole = Grove.of([grove.nodes for grove in groves])
+        roots = [grove.roots + start for grove, start in zip(groves, whole.roots, strict=True)]
+        return Grove(whole.nodes, np.concatenate(roots))
 
     def __len__(self) -> int:
         return len(self.roots)

@@ -1,22 +1,27 @@
 """Preparing a data set for the compiled grower, and turning what it grows into a Tree."""
 
 import threading
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.data.dataset import Dataset
 from engine.progress import Progress
-from engine.trees import records
 from engine.trees.costs import Costs
-from engine.trees.growth import grow
+from engine.trees.grove import Grove
+from engine.trees.growing import records
+from engine.trees.growing.growth import grow
+from engine.trees.growing.scanning import TIE
+from engine.trees.growing.space import Space
 from engine.trees.ranking import rank_columns
 from engine.trees.routing import plain
 from engine.trees.tree import OtherSplits, Tree
 
-_ROUTING = ("left", "variable", "cut", "test", "missing", "label")
+_ALWAYS = ("left", "variable", "cut", "test", "missing", "label", "value", "improvement")
+_UNDER_CART = ("weight", "risk", "complexity", "first", "stop")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,116 +57,87 @@ class Grower:
         self._classes = len(data.schema.classes)
         self._costs = costs
         self._progress = progress
-        self._benches = threading.local()
+        self._spaces = threading.local()
         self._slots = np.where(ranked.unordered, ranked.distinct + 1, 0)
         columns = np.zeros(len(ranked.distinct), records.COLUMN)
         for name in ("start", "distinct", "unordered", "has_gaps"):
             columns[name] = getattr(ranked, name)
         columns["slot"] = np.cumsum(self._slots) - self._slots
+        glimpse = ranked.ranks[:, :: len(data) // 256 + 1]
+        columns["sparse"] = ~ranked.unordered & (2 * np.count_nonzero(glimpse, axis=1) < glimpse.shape[1])
         weights = plain(weights, np.float64)
         split_weights = weights * costs.for_splits[data.y] if self._classes else weights
+        y = data.y / self.unit
+        weighted = not (np.isin(weights, (0, 1)).all() and np.array_equal(weights, split_weights))
         self._sample = (
             ranked.ranks,
             ranked.values,
             columns,
-            data.y / self.unit,
+            y,
             weights,
             split_weights,
             costs.matrix,
+            weighted,
         )
+        # With whole numbers, rpart's rounding between equal splits can be followed. Otherwise the first wins.
+        self._tie = 0.0 if self._classes and not (split_weights % 1).any() else TIE
 
     def grow(
-        self,
-        copies: Ints,
-        rules: Rules,
-        seed: int = 0,
-        variables: Ints | None = None,
-        curve: Floats | None = None,
+        self, copies: Ints | Bools, rules: Rules, variables: Ints | None = None, curve: Floats | None = None
     ) -> Tree:
-        """A tree from the rows that have `copies`, in the grower's `unit` and before any pruning.
+        """An rpart tree of the rows that have `copies`, in the grower's `unit` and before any pruning.
 
         Only `variables`, if given, may make a primary split. See `records.Bench` for `curve`.
         """
-        sample = records.Sample(*self._sample, plain(copies, np.int32))
-        bench = self._bench()._replace(
-            variables=np.arange(len(self._slots), dtype=np.int64)
-            if variables is None
-            else np.array(variables, np.int64),
-            curve=np.zeros(0) if curve is None else curve,
-        )
-        bench.found["score"] = np.nan
-        settings = asdict(rules) | {"classes": self._classes, "minbucket": max(rules.minbucket, 1)}
-        packed = np.array([tuple(settings[name] for name in records.RULES.names or ())], records.RULES)
-        room = 8 * len(copies) * bool(self._slots.any()) + 1
-        while True:
-            growth = self._room_to_grow(rules, np.count_nonzero(copies), room)
-            state = np.array([(seed, 0, 0, 0, 0)], records.STATE)
-            totals = np.zeros(2, records.TOTAL)
-            grow(
-                sample,
-                bench._replace(variables=bench.variables.copy()),
-                totals,
-                packed,
-                growth,
-                state,
-                self._progress.stop_flag,
-            )
-            self._progress.check()
-            if (needed := int(state["levels"][0])) <= room:
-                return self._tree(growth, state[0], rules)
-            room = needed
-
-    def _bench(self) -> records.Bench:
-        """This thread's scratch space."""
-        if not hasattr(self._benches, "own"):
-            variables, rows = self.ranked.ranks.shape
-            most_levels = int(self._slots.max(initial=0))
-            self._benches.own = records.Bench(
-                rows=np.empty(rows + 1, np.int32),
-                items=np.empty(rows + records.MOST_CELLS, records.ITEM),
-                keys=np.empty(rows + 2, np.int64),
-                spare=np.empty(rows + 2, np.int64),
-                buckets=np.empty(max(1 << records.RADIX_BITS, most_levels), np.int32),
-                sums=np.zeros((records.AXIS + 1, self._classes + 2)),
-                runs=np.empty(most_levels, records.LEVEL),
-                found=np.zeros(variables, records.FOUND),
-                levels=np.empty(self._slots.sum(), np.int32),
-                variables=np.zeros(0, np.int64),
-                curve=np.zeros(0),
-            )
-        return self._benches.own
-
-    def _room_to_grow(self, rules: Rules, rows: int, levels: int) -> records.Growth:
-        """Room for the largest tree there could be. Memory that is never touched costs nothing."""
-        leaves = min(
-            max(rows // max(rules.minbucket, 1), 1) if rules.cart else rows, 1 << min(rules.depth, 40)
-        )
-        return records.Growth(
-            np.empty(2 * leaves, records.NODE),
-            np.empty((2 * leaves * rules.cart, self._classes)),
-            np.empty(leaves * (rules.competitors + rules.surrogates), records.OTHER),
-            np.empty(levels, np.int32),
-        )
-
-    def _tree(self, growth: records.Growth, state: Any, rules: Rules) -> Tree:
-        nodes = growth.nodes[: state["nodes"]]
-        arrays = {name: nodes[name].copy() for name in (*_ROUTING, "value", "improvement")}
-        tree = Tree(**arrays, levels=growth.levels[: state["levels"]].copy())
-        if not rules.cart:
-            return tree
-        others = growth.others[: state["others"]]
-        tree = replace(
-            tree,
-            size=(nodes["stop"] - nodes["first"]).astype(np.int64),
+        space = self._space(rules, 1)
+        if variables is not None:
+            space.offered = np.array(variables, np.int64)
+        if curve is not None:
+            space.bench = space.bench._replace(curve=curve)
+        arrays, _ = self._grow(space, [copies], [0], _ALWAYS + _UNDER_CART)
+        others = space.growth.others[: space.state["others"][0]]
+        arrays["size"] = (arrays.pop("stop") - arrays.pop("first")).astype(np.int64)
+        if self._classes:
+            arrays["counts"] = space.growth.counts[: len(arrays["left"])].copy()
+            shares = arrays["counts"] * self._costs.for_risk
+            arrays["shares"] = shares / shares.sum(axis=1, keepdims=True)
+        return Tree(
             competitors=_other_splits(others[~others["surrogate"]]),
             surrogates=_other_splits(others[others["surrogate"]]),
-            **{name: nodes[name].copy() for name in ("weight", "risk", "complexity")},
+            **arrays,
         )
-        if not self._classes:
-            return tree
-        counts = growth.counts[: len(nodes)].copy()
-        shares = counts * self._costs.for_risk
-        return replace(tree, counts=counts, shares=shares / shares.sum(axis=1, keepdims=True))
+
+    def grow_many(self, bags: Sequence[Ints], seeds: Sequence[int], rules: Rules) -> Grove:
+        """A forest's tree for each bag of copies, in the grower's `unit`."""
+        if getattr(self._spaces, "job", None) != (rules, len(bags)):
+            self._spaces.job, self._spaces.own = (rules, len(bags)), self._space(rules, len(bags))
+        arrays, sizes = self._grow(self._spaces.own, bags, seeds, _ALWAYS)
+        roots = np.cumsum(sizes) - sizes
+        arrays["left"] += np.repeat(roots.astype(np.int32), sizes) * (arrays["left"] > 0)
+        return Grove(Tree(**arrays), roots)
+
+    def _space(self, rules: Rules, trees: int) -> Space:
+        settings = vars(rules) | {"classes": self._classes, "tie": self._tie if rules.cart else TIE}
+        return Space(settings, self.ranked.ranks.shape[1], self._slots, trees)
+
+    def _grow(
+        self, space: Space, bags: Sequence[Ints | Bools], seeds: Sequence[int], fields: tuple[str, ...]
+    ) -> tuple[dict[str, Any], Ints]:
+        """These fields of the trees' nodes, end to end, with their `levels`; and each tree's size."""
+        state, sizes = space.state[0], np.zeros(len(bags), np.int64)
+        state["levels"] = used = 0
+        for index, (copies, seed) in enumerate(zip(bags, seeds, strict=True)):
+            sample = records.Sample(*self._sample, plain(copies, np.int32))
+            bench, growth = space.prepared(seed, used)
+            grow(sample, bench, space.rules, growth, space.state, self._progress.stop_flag)
+            self._progress.check()
+            sizes[index] = state["nodes"]
+            used += int(state["nodes"])
+        if (levels := int(state["levels"])) > len(space.growth.levels):
+            space.growth = space.growth._replace(levels=np.empty(2 * levels, np.int32))
+            return self._grow(space, bags, seeds, fields)
+        arrays = {name: space.growth.nodes[name][:used].copy() for name in fields}
+        return arrays | {"levels": space.growth.levels[:levels].copy()}, sizes
 
 
 def _other_splits(others: records.Records) -> OtherSplits:

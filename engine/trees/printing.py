@@ -9,6 +9,7 @@ from engine.data.schema import Schema
 from engine.trees.abilities import CpTable
 from engine.trees.tree import Tree
 from engine.trees.wording import node_text, number_text
+from engine.wording import aligned, number
 
 
 def prediction(tree: Tree, node: int, schema: Schema) -> str | float:
@@ -16,7 +17,7 @@ def prediction(tree: Tree, node: int, schema: Schema) -> str | float:
 
 
 def _plain_test(tree: Tree, node: int, schema: Schema, x: Floats | None) -> str:
-    return node_text(tree, node, schema, x, at_least=">=")
+    return node_text(tree, node, schema, x, ascii_only=True)
 
 
 def node_records(tree: Tree, schema: Schema, x: Floats | None = None) -> list[dict[str, Any]]:
@@ -59,15 +60,16 @@ def cp_records(table: CpTable) -> list[dict[str, float]]:
 
 
 def cp_text(table: CpTable, chosen_row: int) -> str:
-    lines = [
-        f"{'':4}{'CP':>12}{'nsplit':>8}{'rel error':>11}" + f"{'xerror':>10}{'xstd':>10}" * table.validated
+    errors = {"rel error": table.rel_error} | (
+        {"xerror": table.xerror, "xstd": table.xstd} if table.validated else {}
+    )
+    rows = [
+        [f"{row + 1}", f"{table.cp[row]:.6g}", f"{table.nsplit[row]}"]
+        + [f"{column[row]:.6f}" for column in errors.values()]
+        + ["<- this tree" * (row == chosen_row)]
+        for row in range(len(table))
     ]
-    for row, entry in enumerate(cp_records(table)):
-        line = (
-            "{:<4}{cp:>12.6g}{nsplit:>8}{rel_error:>11.5f}" + "{xerror:>10.5f}{xstd:>10.6f}" * table.validated
-        )
-        lines.append(line.format(row + 1, **entry) + "  <- this tree" * (row == chosen_row))
-    return "\n".join(lines)
+    return aligned([["", "CP", "nsplit", *errors, ""], *rows])
 
 
 def importance_record(importance: Floats, schema: Schema) -> dict[str, float]:
@@ -80,10 +82,8 @@ def importance_text(importance: Floats, schema: Schema, most: int = 20) -> str:
     ranked = list(importance_record(importance, schema).items())
     if not ranked:
         return "Variable importance: none, as there is no split"
-    width, total = max(len(name) for name, _ in ranked[:most]), float(importance.sum())
-    lines = [
-        f"  {name:<{width}}  {number_text(value, 6):>12}  {value / total:4.0%}"
-        for name, value in ranked[:most]
+    rows = [
+        [name, number(value, 6), f"{value / float(importance.sum()):.0%}"] for name, value in ranked[:most]
     ]
-    rest = [f"  and {len(ranked) - most} more"] * (len(ranked) > most)
-    return "\n".join(["Variable importance", *lines, *rest])
+    rest = f"\nand {len(ranked) - most:,} more" * (len(ranked) > most)
+    return f"Variable importance\n{aligned(rows)}{rest}"

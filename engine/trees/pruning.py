@@ -1,8 +1,10 @@
 """The cp table: the nested subtrees of a full tree, and their errors on held-out rows."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.trees.abilities import CpTable
@@ -25,7 +27,7 @@ def subtree_table(tree: Tree, cp: float) -> CpTable:
 
 
 def held_out_losses(
-    tree: Tree, x: Floats, rows: Ints, y: Floats, weights: Floats, costs: Floats, limits: Floats
+    tree: Tree, x: Floats, rows: Ints, y: NDArray[Any], weights: Floats, costs: Floats, limits: Floats
 ) -> Floats:
     """The weighted sums of `rows`' losses and of their squares, for a fold's tree pruned at each of `limits`.
 

@@ -26,6 +26,14 @@ class Ranked:
     def values_of(self, variable: int) -> Floats:
         return self.values[self.start[variable] :][: self.distinct[variable]]
 
+    def neighbours(self, variables: Ints, cuts: Floats) -> Floats:
+        """For each cut through a number, its nearest values below and above. NaN for the rest."""
+        found = np.full((len(cuts), 2), np.nan)
+        for variable in np.unique(variables[(variables >= 0) & ~self.unordered[variables]]):
+            values, own = self.values_of(variable), variables == variable
+            found[own] = values[np.searchsorted(values, cuts[own])[:, None] + np.array([-1, 0])]
+        return found
+
 
 def rank_columns(x: Floats, predictors: tuple[Column, ...], progress: Progress) -> Ranked:
     rows, width = x.shape

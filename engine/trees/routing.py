@@ -8,11 +8,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.trees.codes import BY_PRIMARY, NO_SIDE
-from engine.trees.descent import ABREAST, descend
+from engine.trees.codes import BY_PRIMARY, NO_SIDE, UNWANTED
+from engine.trees.descent import descend
 from engine.trees.grove import Grove
 from engine.trees.tree import Split, Tree
 
+_ROWS_TOGETHER = 65_536
+_NOTED_LEVELS = 1_024
 _ROOT = np.zeros(1, np.int64)
 _NO_TRAIL = np.zeros(0, np.int64)
 _NO_SURROGATES = (_NO_TRAIL, np.zeros(0, np.int32), np.zeros(0), np.zeros(0, np.int8))
@@ -49,29 +51,49 @@ def _kernel_arguments(tree: Tree) -> tuple[Any, ...]:
     return _arguments.setdefault(tree, (primary, surrogates, plain(tree.levels, np.int32)))
 
 
-def _descend(nodes: Tree, roots: Ints, x: Floats, rows: Ints | None, trail: Ints = _NO_TRAIL) -> Ints:
-    rows = np.arange(len(x), dtype=np.int64) if rows is None else plain(rows, np.int64)
-    ends, walking = np.empty((len(roots), len(rows)), np.int32), np.empty(ABREAST, np.int64)
-    descend(
-        *_kernel_arguments(nodes), plain(roots, np.int64), plain(x, np.float64), rows, ends, walking, trail
+def _descend(nodes: Tree, roots: Ints, x: Floats, rows: Ints, ends: Ints, trail: Ints = _NO_TRAIL) -> Ints:
+    by_column = x.flags.f_contiguous
+    flat = plain(x.T if by_column else x, np.float64).ravel()
+    cells = (flat, 1, len(x)) if by_column else (flat, x.shape[1], 1)
+    # Rows stored one after the other fill the cache sooner than the few columns that a branch reads.
+    together = min(len(rows) + 1, _ROWS_TOGETHER if by_column else _ROWS_TOGETHER // 8)
+    scratch = (
+        np.empty(2 * together, np.int32),
+        np.empty(3 * together + 3, np.int64),
+        np.empty(_NOTED_LEVELS, np.int32),
     )
+    splits, roots, rows = _kernel_arguments(nodes), plain(roots, np.int64), plain(rows, np.int64)
+    for first in range(0, len(rows), together):
+        descend(splits, roots, cells, rows[first : first + together], ends, scratch, trail)
     return ends
+
+
+def for_trees(x: Floats, trees: int) -> Floats:
+    """`x` stored column by column, which routes faster, if so many trees repay the copy."""
+    return np.asfortranarray(x, np.float64) if trees >= max(x.shape[1] // 4, 4) else x
 
 
 def route(tree: Tree, x: Floats, rows: Ints | None = None) -> Ints:
     """The node where each row of `x` ends, or each of `rows`: a leaf, unless nothing can place the row."""
-    return _descend(tree, _ROOT, x, rows)[0]
+    ends = _descend(
+        tree, _ROOT, x, np.arange(len(x)) if rows is None else rows, np.zeros((1, len(x)), np.int32)
+    )
+    return ends[0] if rows is None else ends[0, rows]
 
 
-def route_grove(grove: Grove, x: Floats, trees: slice = slice(None)) -> Ints:
-    """Trees by rows: where each row ends, as a position in `grove.nodes`."""
-    return _descend(grove.nodes, grove.roots[trees], x, None)
+def route_grove(grove: Grove, x: Floats, trees: slice = slice(None), skip: Bools | None = None) -> Ints:
+    """Trees by rows: where each row ends, as a position in `grove.nodes`, or UNWANTED under `skip`."""
+    roots = grove.roots[trees]
+    ends = np.zeros((len(roots), len(x)), np.int32) if skip is None else skip * np.int32(UNWANTED)
+    return _descend(grove.nodes, roots, for_trees(x, len(roots)), np.arange(len(x)), ends)
 
 
 def path(tree: Tree, row: Floats) -> tuple[list[Step], int]:
     """One row's steps from the root, and the node where it ends."""
     trail = np.full(len(tree), BY_PRIMARY, np.int64)
-    end = int(_descend(tree, _ROOT, np.reshape(row, (1, -1)), None, trail)[0, 0])
+    end = _descend(
+        tree, _ROOT, np.reshape(row, (1, -1)), np.arange(1), np.zeros((1, 1), np.int32), trail
+    ).item()
     nodes = tree.lineage(end)
     steps = [Step(above, tree.side(node), int(trail[above])) for above, node in pairwise(nodes)]
     if tree.left[end]:

@@ -31,7 +31,7 @@ def rpart_rules(params: Params) -> Rules:
         information=params.get("criterion") == "information",
         explain=True,
         minsplit=minsplit,
-        minbucket=round(minsplit / 3) if minbucket is None else minbucket,
+        minbucket=max(round(minsplit / 3), 1) if minbucket is None else minbucket,
         depth=params.get("depth", 30),
         competitors=4,
         surrogates=params.get("surrogates", 5),
@@ -81,6 +81,7 @@ def grow_with_table(
     tree = replace(grown, complexity=grown.complexity / (root_risk or 1)).keeping(
         grown.complexity > rules.alpha
     )
+    tree = replace(tree, neighbours=grower.ranked.neighbours(tree.variable, tree.cut))
     table = subtree_table(tree, cp)
     if fold_trees and len(tree) > 1:
         scoring = _scoring_weights(data, weights)

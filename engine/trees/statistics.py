@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
+from engine.trees.grower import target_unit
 from engine.trees.routing import route
 from engine.trees.tree import Tree
 
@@ -23,9 +24,12 @@ def described(tree: Tree, data: Dataset, weights: Floats | None = None, copies: 
     divisor = np.where(weight > 0, weight, 1)
     tree = replace(tree, size=total(copies).astype(np.int64), weight=weight)
     if not (classes := len(data.schema.classes)):
-        y = data.y - data.y.mean()
-        return replace(tree, risk=np.maximum(total(weights * y * y) - total(weights * y) ** 2 / divisor, 0))
-    counts = np.bincount(ends * classes + data.y, weights, len(tree) * classes).reshape(-1, classes)
-    counts = tree.summed_up(counts)
+        unit = target_unit(data)
+        y = data.y / unit - np.mean(data.y / unit)
+        risk = np.maximum(total(weights * y * y) - total(weights * y) ** 2 / divisor, 0)
+        with np.errstate(over="ignore"):
+            return replace(tree, risk=risk * unit * unit)
+    cells = np.bincount(ends * classes + data.y, weights, len(tree) * classes).reshape(-1, classes)
+    counts = tree.summed_up(cells.astype(np.float64))
     risk = weight - counts[np.arange(len(tree)), tree.label]
     return replace(tree, counts=counts, shares=counts / divisor[:, None], risk=risk)

@@ -2,6 +2,7 @@
 
 from engine.arrays import Floats, Ints
 from engine.jit import bare_kernel, bare_subroutine
+from engine.trees.codes import UNWANTED
 from engine.trees.descent import at
 
 
@@ -20,26 +21,32 @@ def add_leaves(
     label: Ints,
     value: Floats,
     ends: Ints,
-    rows: Ints,
     totals: Floats,
     voices: Floats,
     y: Floats,
     average: bool,
     row_losses: Floats,
     stage_losses: Floats,
+    rows: Ints,
 ) -> None:
-    """Add each tree's leaves for `rows`. The trees divide evenly into the stages, each of which is scored."""
-    per_stage = len(ends) // max(len(stage_losses), 1)
+    """Add each tree's leaves. The trees divide evenly into the stages, each of which is scored."""
+    per_stage = len(ends) // (len(stage_losses) or 1)
     for tree in range(len(ends)):
-        for i in range(len(rows)):
-            row, node = at(rows[at(i)]), at(ends[at(tree), at(i)])
-            totals[row, at(label[node])] += value[node]
-            voices[row] += 1
+        count = 0
+        for row in range(len(voices)):
+            rows[at(count)] = row
+            count += ends[at(tree), at(row)] != UNWANTED
+        for i in range(count):
+            row = rows[at(i)]
+            node = at(ends[at(tree), at(row)])
+            totals[at(row), at(label[node])] += value[node]
+            voices[at(row)] += 1
         if len(stage_losses) and (tree + 1) % per_stage == 0:
-            for i in range(len(rows)):
-                row = at(rows[at(i)])
-                row_losses[row] = _loss(totals, row, y[row], voices[row] if average else 1.0)
-            total = 0.0
-            for i in range(len(row_losses)):
-                total += row_losses[at(i)]
-            stage_losses[tree // per_stage] = total
+            for i in range(count):
+                row = rows[at(i)]
+                row_losses[at(row)] = _loss(totals, at(row), y[at(row)], voices[at(row)] if average else 1.0)
+            total, voiced = 0.0, 0
+            for row in range(len(voices)):
+                total += row_losses[at(row)]
+                voiced += voices[at(row)] > 0
+            stage_losses[tree // per_stage] = total / voiced

@@ -12,7 +12,7 @@ from engine.arrays import Bools, Floats, Ints
 from engine.stored import Stored
 from engine.trees.codes import BELOW_LEFT, BELOW_RIGHT, LEFT, LEVELS, RIGHT
 
-_STATISTICS = ("size", "weight", "counts", "shares", "risk", "complexity")
+_STATISTICS = ("size", "weight", "counts", "shares", "risk", "complexity", "neighbours")
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Split:
     improvement: float = np.nan  # of a primary or competing split
     agreement: float = np.nan  # of a surrogate
     adjusted: float = np.nan  # the part of that agreement which beats going with the majority
+    neighbours: tuple[float, ...] = field(default=(), compare=False)  # as in `Tree.neighbours`
 
     @property
     def by_levels(self) -> bool:
@@ -60,7 +61,7 @@ class OtherSplits(Stored):
         """Under new node positions, in the same order. Those of a node at -1 are dropped."""
         node = new_node[self.node]
         kept = node >= 0
-        columns = (node, self.variable, self.cut, self.test, self.score, self.adjusted)
+        columns: tuple[Any, ...] = (node, self.variable, self.cut, self.test, self.score, self.adjusted)
         return OtherSplits(*(column[kept] for column in columns))
 
 
@@ -89,6 +90,7 @@ class Tree(Stored):
     risk: Floats | None = None  # the weighted cost of the node's mistakes, or its sum of squares
     improvement: Floats | None = None  # of the primary split, in weight units; 0 at a leaf
     complexity: Floats | None = None  # the split survives pruning at any cp below this
+    neighbours: Floats | None = None  # nodes by 2: the training values nearest below and above the cut
     competitors: OtherSplits | None = None
     surrogates: OtherSplits | None = None
 
@@ -167,7 +169,8 @@ class Tree(Stored):
     def split(self, node: int) -> Split:
         """The primary split of a node that is not a leaf."""
         improvement = np.nan if self.improvement is None else float(self.improvement[node])
-        return replace(self._unpack(self, node), improvement=improvement)
+        neighbours = () if self.neighbours is None else tuple(self.neighbours[node].tolist())
+        return replace(self._unpack(self, node), improvement=improvement, neighbours=neighbours)
 
     def competitors_at(self, node: int) -> list[Split]:
         if (table := self.competitors) is None:
@@ -196,7 +199,7 @@ class Tree(Stored):
         """Each split's improvement goes to its variable, and to each surrogate by its adjusted agreement."""
         total = np.zeros(predictors)
         if self.improvement is not None:
-            np.add.at(total, self.variable[~self.is_leaf], self.improvement[~self.is_leaf])
+            total += np.bincount(self.variable + 1, self.improvement, predictors + 1)[1:]
             if (table := self.surrogates) is not None:
                 np.add.at(total, table.variable, table.adjusted * self.improvement[table.node])
         return total

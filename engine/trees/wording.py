@@ -20,6 +20,11 @@ def number_text(value: float, digits: int = _USUAL_DIGITS) -> str:
     return f"{Decimal(f'{value:.{max(digits, whole_digits)}g}'):f}"
 
 
+def _around(cut: float, values: Floats) -> tuple[float, float]:
+    below = np.max(values, where=values < cut, initial=-np.inf)
+    return float(below), float(np.min(values, where=values >= cut, initial=np.inf))
+
+
 def cut_text(cut: float, values: Floats | None = None) -> str:
     """A cut with just enough digits to part its column's `values` as the cut itself does.
 
@@ -27,15 +32,21 @@ def cut_text(cut: float, values: Floats | None = None) -> str:
     """
     if values is None:
         return number_text(cut, 15)
-    below = np.max(values, where=values < cut, initial=-np.inf)
-    above = np.min(values, where=values >= cut, initial=np.inf)
-    # Staying near the middle keeps 1700000002.5 from becoming 1700000003, which is one of the values.
-    slack = (above / 4 - below / 4) if np.isfinite([below, above]).all() else np.inf
+    below, above = _around(cut, values)
     for digits in range(_USUAL_DIGITS, 17):
         shown = float(text := number_text(cut, digits))
-        if below < shown <= above and abs(shown - cut) <= slack:
+        # Staying near the middle keeps 1700000002.5 from becoming 1700000003, which is one of the values.
+        if below < shown <= above and abs(shown - cut) <= above / 4 - below / 4:
             return text
     return repr(float(cut))
+
+
+def _comparison(cut: float, values: Floats | None, below: bool, ascii_only: bool) -> str:
+    under, over, text = "<", ">=" if ascii_only else "≥", cut_text(cut, values)
+    if values is not None and (rounded := float(number_text(cut, 15))) == _around(cut, values)[0]:
+        # The middle of 0.1 and 0.2 comes out a hair above 0.15, and other rows have just that value.
+        under, over, text = "<=" if ascii_only else "≤", ">", number_text(rounded, 15)
+    return f"{under if below else over} {text}"
 
 
 def side_levels(split: Split, side: int, column: Column) -> list[str]:
@@ -52,7 +63,7 @@ def condition(
     schema: Schema,
     x: Floats | None = None,
     most_levels: int = 0,
-    at_least: str = "≥",
+    ascii_only: bool = False,
 ) -> str:
     """What the rows on one side share, less the variable's name: `< 2.45`, `≥ 9.5` or `= 1st, 2nd`."""
     column = schema.predictors[split.variable]
@@ -60,9 +71,14 @@ def condition(
     if split.cut == np.inf:
         return "is known" if below else "is missing"
     if not column.is_category:
-        return (
-            f"{'<' if below else at_least} {cut_text(split.cut, None if x is None else x[:, split.variable])}"
+        values = (
+            x[:, split.variable]
+            if x is not None
+            else np.array(split.neighbours)
+            if split.neighbours
+            else None
         )
+        return _comparison(split.cut, values, below, ascii_only)
     labels = side_levels(split, side, column)
     if not labels:
         return "is missing"
@@ -77,16 +93,21 @@ def split_text(
     schema: Schema,
     x: Floats | None = None,
     most_levels: int = 0,
-    at_least: str = "≥",
+    ascii_only: bool = False,
 ) -> str:
     """Such as `Petal.Length < 2.45`. Given the training rows `x`, a cut has no more digits than they need."""
-    return f"{schema.names[split.variable]} {condition(split, side, schema, x, most_levels, at_least)}"
+    return f"{schema.names[split.variable]} {condition(split, side, schema, x, most_levels, ascii_only)}"
 
 
 def node_text(
-    tree: Tree, node: int, schema: Schema, x: Floats | None = None, most_levels: int = 0, at_least: str = "≥"
+    tree: Tree,
+    node: int,
+    schema: Schema,
+    x: Floats | None = None,
+    most_levels: int = 0,
+    ascii_only: bool = False,
 ) -> str:
     """The test that leads into a node."""
     if node == 0:
         return "root"
-    return split_text(tree.split(tree.parent[node]), tree.side(node), schema, x, most_levels, at_least)
+    return split_text(tree.split(tree.parent[node]), tree.side(node), schema, x, most_levels, ascii_only)

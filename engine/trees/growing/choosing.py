@@ -8,7 +8,7 @@ from engine.arrays import Ints
 from engine.jit import bare_subroutine
 from engine.trees.codes import LEVELS
 from engine.trees.descent import at
-from engine.trees.records import Growth, Record, Records
+from engine.trees.growing.records import Growth, Record, Records
 
 
 @bare_subroutine

@@ -1,12 +1,14 @@
 """How well each other variable mimics a primary split. An item's label here is the side that its row took."""
 
+import math
+
 from engine.arrays import Ints
 from engine.jit import bare_subroutine
-from engine.trees.arranging import arrange
 from engine.trees.codes import LEFT, LEVELS, NO_SIDE, RIGHT
 from engine.trees.descent import at
-from engine.trees.records import HALF, POSITION, Bench, Records, Sample
-from engine.trees.searching import last_known, set_cut
+from engine.trees.growing.arranging import arrange
+from engine.trees.growing.records import HALF, POSITION, Bench, Records, Sample
+from engine.trees.growing.searching import last_known, set_cut
 
 # The weight sent left, the weight sent right, and the number of rows sent either way.
 Sent = tuple[float, float, int]
@@ -74,8 +76,7 @@ def mimic(sample: Sample, bench: Bench, rows: Ints, sent: Sent, variable: int) -
     """Whether the variable does better than the majority. If so its split is in `bench.found`."""
     keys, items = bench.keys, bench.items
     column, found = sample.columns[at(variable)], bench.found[at(variable)]
-    labels, skipped = 2 + (sent[2] < len(rows)), -1 if column.unordered else 0
-    top = arrange(sample.ranks[at(variable)], rows, items, labels, skipped, keys, bench.spare, bench.buckets)
+    top = arrange(sample, bench, rows, variable, 2 + (sent[2] < len(rows)), 0, math.nan)
     last = last_known(keys, top, column)
     gaps = _sent(keys, last + 1, top + 1, items)
     both = (sent[0] - gaps[0], sent[1] - gaps[1], sent[2] - gaps[2])

@@ -6,10 +6,24 @@ from engine.arrays import Floats, Ints
 from engine.jit import bare_subroutine
 from engine.trees.codes import LEFT, RIGHT
 from engine.trees.descent import at
-from engine.trees.impurity import parted_impurity
-from engine.trees.records import AXIS, HALF, HIGH_SUMS, KNOWN_SUMS, POSITION, Record, Records
+from engine.trees.growing.impurity import parted_impurity
+from engine.trees.growing.records import AXIS, HALF, HIGH_SUMS, POSITION, Record, Records
 
 _POWER_STEPS = 12
+_LEVELS_LIKE_A_NUMBER = 4
+
+
+@bare_subroutine
+def chance_gain(levels: int, total: Record) -> float:
+    """About how much more a subset of so many levels gains by luck than a cut through a number does.
+
+    A forest takes this off before it compares variables, or its trees would keep splitting on a useless
+    category of many levels. Splitting noise at its mean gains 2/π of a row's impurity for each level, and
+    twice that in a bootstrap sample, whose rows come in copies.
+    """
+    extra_levels = levels - _LEVELS_LIKE_A_NUMBER if levels > _LEVELS_LIKE_A_NUMBER else 0
+    directions = total.classes - 1 if total.classes > 2 else 1
+    return extra_levels * (4 / math.pi) * total.impurity / total.weight / directions
 
 
 @bare_subroutine
@@ -35,7 +49,7 @@ def score_by_best_subset(
 ) -> None:
     """Try all subsets in Gray-code order. The levels of the first best score 0, and the others 1."""
     for k in range(known.classes):
-        sums[HIGH_SUMS, k] = sums[KNOWN_SUMS, k]
+        sums[HIGH_SUMS, k] = sums[known.sums, k]
     movable = len(runs) - (runs[len(runs) - 1].level == last_level)
     least, best, low, count = math.inf, 0, 0.0, 0
     for step in range(1, 1 << movable):
@@ -49,7 +63,7 @@ def score_by_best_subset(
             low += sign * item.weight
             count += sign * item.count
         if rules.minbucket <= count <= known.count - rules.minbucket:
-            impurity, _ = parted_impurity(sums, known.classes, low, known.weight - low, rules.information)
+            impurity, _ = parted_impurity(known, sums, low, known.weight - low, rules.information)
             if impurity < least:
                 least, best = impurity, subset
     for k in range(len(runs)):
@@ -64,7 +78,7 @@ def score_by_main_axis(keys: Ints, items: Records, runs: Records, known: Record,
     for _ in range(_POWER_STEPS):
         centre, size = 0.0, 1e-300
         for k in range(known.classes):
-            centre += sums[AXIS, k] * sums[KNOWN_SUMS, k] / known.weight
+            centre += sums[AXIS, k] * sums[known.sums, k] / known.weight
             size += abs(sums[AXIS, k])
             sums[HIGH_SUMS, k] = 0.0
         for k in range(len(runs)):

@@ -4,7 +4,7 @@ A node's `cap` bounds its complexity from above, and lets growth stop early wher
 """
 
 from engine.jit import bare_subroutine
-from engine.trees.records import Record, Records
+from engine.trees.growing.records import Record, Records
 
 _NOISE = 1e-12
 

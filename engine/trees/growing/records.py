@@ -28,6 +28,7 @@ RULES = _record(
     surrogates="i8",
     exhaustive="i8",  # the most levels whose subsets are all tried
     alpha="f8",  # cp times the root's risk
+    tie="f8",  # a later variable must do better by this share
 )
 
 STATE = _record(
@@ -38,16 +39,29 @@ STATE = _record(
     largest="f8",  # improvement so far
 )
 
-COLUMN = _record(start="i8", distinct="i8", slot="i8", unordered="?", has_gaps="?")
+COLUMN = _record(start="i8", distinct="i8", slot="i8", unordered="?", has_gaps="?", sparse="?")
 
 # A row of the node at hand, or several pooled. `amount` is the weighted target, or the second class's weight.
 ITEM = _record(weight="f8", amount="f8", count="i4", label="i4")
 
-# All the items of a node. `labels` is the number of classes kept apart, or 1 where `amount` says it all.
-TOTAL = _record(weight="f8", amount="f8", count="i8", labels="i8", classes="i8")
+# The items that a split shares out: all of a node's, or those that have the variable.
+TOTAL = _record(
+    weight="f8",
+    amount="f8",
+    count="i8",
+    classes="i8",  # that are present
+    labels="i8",  # the classes kept apart, or 1 where `amount` says it all
+    sums="i8",  # the row of `Bench.sums` with each class's weight
+    squares="f8",  # of those weights
+    impurity="f8",  # times the weight
+    leniency="f8",  # no cut gains more in information than its gain in Gini over this
+)
 
 # A variable's best split. `rank_cut` is to ranks what `cut` is to values, or an offset into `Bench.levels`.
-FOUND = _record(score="f8", adjusted="f8", cut="f8", rank_cut="f8", test="i1", missing="i1")
+FOUND = _record(score="f8", adjusted="f8", handicap="f8", cut="f8", rank_cut="f8", test="i1", missing="i1")
+
+# A stretch of ranks. `rise` sums how far its rows' amounts are from the mean, either way.
+BIN = _record(weight="f8", amount="f8", rise="f8", count="i8")
 
 # A category's level in the node at hand, and its run of keys.
 LEVEL = _record(score="f8", weight="f8", level="i4", first="i4", stop="i4")
@@ -70,7 +84,8 @@ NODE_SUMS, KNOWN_SUMS, HIGH_SUMS, CLASS_OF, LABEL_OF, AXIS = range(6)
 HALF = 32
 POSITION = (1 << HALF) - 1
 
-MOST_CELLS = 1 << 14  # of a histogram
+MOST_CELLS = 1 << 12  # of a histogram
+MOST_BINS = 512
 RADIX_BITS = 11
 
 
@@ -84,6 +99,7 @@ class Sample(NamedTuple):
     weights: Floats
     split_weights: Floats  # times the altered priors
     costs: Floats  # true by predicted class: the loss times the risk multiplier
+    weighted: bool  # whether either of the weights differs from 1 anywhere
     copies: Ints  # how often each row counts
 
 
@@ -96,6 +112,8 @@ class Bench(NamedTuple):
     spare: Ints
     buckets: Ints
     sums: Floats
+    totals: Records  # the node's, and that of its rows which have the variable at hand
+    bins: Records
     runs: Records  # of LEVEL
     found: Records  # one a variable
     levels: Ints  # the category splits of `found`, each in its column's `slot`

@@ -4,18 +4,20 @@ import math
 
 from engine.arrays import Floats, Ints
 from engine.jit import bare_subroutine
-from engine.trees.arranging import arrange
-from engine.trees.categories import (
+from engine.trees.codes import BELOW_LEFT, BELOW_RIGHT, LEFT, LEVELS, NO_SIDE, RIGHT
+from engine.trees.descent import at
+from engine.trees.growing.arranging import arrange
+from engine.trees.growing.categories import (
+    chance_gain,
     find_runs,
     rank_by_score,
     score_by_best_subset,
     score_by_main_axis,
     write_levels,
 )
-from engine.trees.codes import BELOW_LEFT, BELOW_RIGHT, LEFT, LEVELS, NO_SIDE, RIGHT
-from engine.trees.descent import at
-from engine.trees.records import HALF, KNOWN_SUMS, NODE_SUMS, POSITION, Bench, Record, Records, Sample
-from engine.trees.scanning import TIE, scan
+from engine.trees.growing.impurity import measure
+from engine.trees.growing.records import HALF, KNOWN_SUMS, NODE_SUMS, POSITION, Bench, Record, Records, Sample
+from engine.trees.growing.scanning import TIE, scan
 
 
 @bare_subroutine
@@ -37,12 +39,12 @@ def set_cut(found: Record, values: Floats, column: Record, keys: Ints, place: in
 
 
 @bare_subroutine
-def _total_without(keys: Ints, first: int, stop: int, items: Records, totals: Records, sums: Floats) -> None:
-    """Make `totals[1]` and the known sums those of the node less these keys."""
-    node, known = totals[0], totals[1]
-    known.weight, known.amount, known.count = node.weight, node.amount, node.count
-    known.labels, known.classes = node.labels, node.classes
-    for k in range(node.classes):
+def _leave_out(keys: Ints, first: int, stop: int, items: Records, totals: Records, sums: Floats) -> None:
+    """Make `totals[1]` the node's total less these keys."""
+    totals[1] = totals[0]
+    known = totals[1]
+    known.sums = KNOWN_SUMS
+    for k in range(known.classes):
         sums[KNOWN_SUMS, at(k)] = sums[NODE_SUMS, at(k)]
     for i in range(first, stop):
         item = items[at(keys[at(i)] & POSITION)]
@@ -54,27 +56,26 @@ def _total_without(keys: Ints, first: int, stop: int, items: Records, totals: Re
 
 
 @bare_subroutine
-def search(
-    sample: Sample, bench: Bench, rows: Ints, totals: Records, rules: Record, variable: int, floor: float
-) -> bool:
+def search(sample: Sample, bench: Bench, rows: Ints, rules: Record, variable: int, floor: float) -> bool:
     """Whether the variable has a split that improves by `floor` or more. If so it is in `bench.found`.
 
     rpart's rules leave out the rows that miss the variable. A forest's try them on each side.
     """
-    keys, items, sums = bench.keys, bench.items, bench.sums
-    column, found, known = sample.columns[at(variable)], bench.found[at(variable)], totals[1]
-    skipped = -1 if column.unordered else 0
-    top = arrange(
-        sample.ranks[at(variable)], rows, items, totals[0].labels, skipped, keys, bench.spare, bench.buckets
-    )
-    if top == 0:
+    keys, items, sums, totals = bench.keys, bench.items, bench.sums, bench.totals
+    column, found, known = sample.columns[at(variable)], bench.found[at(variable)], totals[0]
+    plain = known.labels == 1 and not (column.unordered or rules.information or len(bench.curve))
+    top = arrange(sample, bench, rows, variable, known.labels, rules.minbucket, floor if plain else math.nan)
+    if keys[at(top)] ^ keys[0] <= POSITION:
         return False
     last = last_known(keys, top, column)
-    _total_without(keys, last + 1, top + 1 if rules.cart else 0, items, totals, sums)
+    if last < top and rules.cart:
+        _leave_out(keys, last + 1, top + 1, items, totals, sums)
+        known = totals[1]
+        measure(known, sums, rules.information)
 
     runs = bench.runs[: find_runs(keys, last, items, bench.runs) if column.unordered else 0]
     if column.unordered:
-        exhaustive = known.labels > 1 and len(runs) <= rules.exhaustive
+        exhaustive = known.labels > 1 and 1 < len(runs) <= rules.exhaustive
         if exhaustive:
             score_by_best_subset(keys, items, runs, column.distinct - 1, known, sums, rules)
         elif known.labels > 1:
@@ -84,7 +85,8 @@ def search(
                 runs[at(k)].score = -runs[at(k)].score  # ascending in the first class's share
         rank_by_score(keys, runs, exhaustive, bench.spare, bench.buckets)
 
-    place, low_left = 0, True
+    found.handicap = 0.0 if rules.cart else chance_gain(len(runs), known)
+    place, low_left, floor = 0, True, floor + found.handicap
     # A scan from `top` has the gaps on the high side; one from `last` has them on the low side, or left out.
     for attempt in range(1 if rules.cart or last == top else 2):
         start = top if attempt else last
