@@ -10,6 +10,7 @@ from engine.maps.outlines import borders
 from engine.maps.surface import Surface
 from engine.trees.chart import TreeChart, chart_of
 from engine.trees.routing import reaches, route
+from engine.trees.rules import node_conditions
 from engine.trees.tree import Tree
 from engine.wording import counted
 
@@ -46,11 +47,8 @@ class Links:
         return f"node {self.chart.tree.numbers[node]}"
 
     def sentence(self, node: int) -> str:
-        chart, tree = self.chart, self.chart.tree
-        questions = [
-            chart.split_text(tree.split(tree.parent[each]), tree.side(each), _MOST_LEVELS_NAMED)
-            for each in tree.lineage(node)[1:]
-        ]
+        chart = self.chart
+        questions = node_conditions(chart, node, _MOST_LEVELS_NAMED)
         path = "; ".join(["…"] * (len(questions) > _MOST_QUESTIONS) + questions[-_MOST_QUESTIONS:])
         rows = counted(int(chart.size[node]), "training row")
         return f"{self.name(node).capitalize()} ({path or 'the root'}) holds {rows}: {chart.verdict(node)}."

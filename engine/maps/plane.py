@@ -20,6 +20,7 @@ _SAMPLE = 5_000
 _STRIPS = 15  # a number's range is this many times as wide as the strip for its gaps
 _FEWEST_TO_CROP = 200
 _MOST_STEPS = 25
+_RIM = 0.08  # between a generated row and the edge of its map
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,10 @@ class Axis:
         """Of about so many equal cells, none of which straddles two levels or the strip's border."""
         parts = len(self.column.levels) + self.gaps if self.column.is_category else _STRIPS + 1
         return np.linspace(self.start, self.high, parts * -(-cells // parts) + 1)
+
+    def well_inside(self, place: float) -> float:
+        """The nearest place at which a new row would not widen the axis."""
+        return min(max(place, self.low + _RIM), self.high - _RIM)
 
     def values(self, places: Floats) -> Floats:
         values = np.floor(places + 0.5) if self.column.is_category else places
@@ -108,7 +113,7 @@ def _axis(data: Dataset, name: str, frame: float, crop: bool) -> Axis:
         return Axis(column, -0.5, max(len(column.levels), 1) - 0.5, gaps, is_outcome)
     low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
     if frame:
-        return Axis(column, min(low, -frame), max(high, frame), gaps, is_outcome)
+        return Axis(column, min(low - _RIM, -frame), max(high + _RIM, frame), gaps, is_outcome)
     if 0 < high - low <= min(_MOST_STEPS, len(known) / 10) and (known == known.round()).all():
         return Axis(column, low - 0.5, high + 0.5, gaps, is_outcome, stepped=True)
     cropped = False

@@ -116,9 +116,9 @@ def _refit(population: Population, plane: Plane, spec: Spec, number: int, progre
     answers = predict(population.probes.x)
     answers[copies > 0] = np.nan
     scatter = scatter_of(sample if population.recipe else population.probes.take(copies > 0), plane)
-    # One colour scale for all samples, and for numbers one level to draw: the middle of that scale.
+    # One colour scale for all samples.
     scatter = replace(scatter, scale=scatter_of(population.probes, plane).scale)
-    outline = surface.outline(Rule(), sum(scatter.scale) / 2)
+    outline = surface.outline(Rule())
     sizes = np.ones(len(scatter.rows)) if population.recipe else np.sqrt(copies[copies > 0][scatter.rows])
     return Refit((population, plane, spec, number), scatter, sizes, surface, outline, answers)
 

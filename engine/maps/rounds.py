@@ -23,7 +23,7 @@ from engine.trees.abilities import HasTrees
 from engine.trees.chart import TreeChart, chart_of
 from engine.trees.routing import route
 
-_CELLS = 160
+_CELLS, _HURRIED_CELLS = 160, 64
 _MOST_ROWS_IN_FOLDS = 20_000
 _MOST_FOREST_TREES = 500
 _LARGEST_POINT = 4.0
@@ -101,11 +101,13 @@ def first_stages(model: Model, stages: int, training: Dataset) -> Predict:
     return partial(staged.predict_first, stages=min(stages, staged.stages))
 
 
-def frame_of(film: Film, stages: int, positive: int | None, progress: Progress) -> Frame:
+def frame_of(
+    film: Film, stages: int, positive: int | None, progress: Progress, hurried: bool = False
+) -> Frame:
     """With a `positive` class the last round's step is worked out too, for that class if each has a tree."""
     run, stages = film.run, min(stages, film.stages)
     predict = first_stages(run.model, stages, run.training)
-    surface = film.through.surface(predict, _CELLS, progress.quiet())
+    surface = film.through.surface(predict, _HURRIED_CELLS if hurried else _CELLS, progress.quiet())
     step = None if positive is None else _step(film, stages - 1, positive, progress.quiet())
     return Frame(film, stages, surface, predict(run.training.x[film.scatter.rows]), step)
 
@@ -122,7 +124,8 @@ def _step(film: Film, index: int, positive: int, progress: Progress) -> Step:
         answers = _VOTE_SHADE * np.eye(len(training.schema.classes))[tree.label]
         scale = (0.0, 1.0)
     else:
-        answers = tree.value / played.say
+        tree = replace(tree, value=tree.value / played.say)
+        answers = tree.value
         reach = float(np.abs(answers).max()) or 1.0
         scale = (-reach, reach)
         if not training.schema.classes:

@@ -102,11 +102,22 @@ class Surface:
             points = np.column_stack([np.repeat(self.x_edges, 2)[1:-1], np.repeat(heights, 2)])
         return np.stack([points[:-1], points[1:]], axis=1)
 
-    def outline(self, rule: Rule, middle: float) -> Floats:
-        """The one line that stands for the model: its boundary, its curve, or where it passes `middle`."""
+    def outline(self, rule: Rule) -> Floats:
+        """The one line that stands for the model: its boundary or its curve. A shaded number has none."""
         if self.has_classes:
             return self.regions(rule).boundary
-        return self.curve if self.plane.shows_curve else self.level_line(middle)
+        return self.curve if self.plane.shows_curve else np.empty((0, 2, 2))
+
+    def name_places(self, regions: Regions) -> list[tuple[int, float, float]]:
+        """For each class with room for its name, a place well inside its region."""
+        x, y = np.meshgrid(*(np.linspace(e[0], e[-1], 26)[1:-1] for e in (self.x_edges, self.y_edges)))
+        labels = regions.labels[np.searchsorted(self.y_edges, y) - 1, np.searchsorted(self.x_edges, x) - 1]
+        places = []
+        for label in np.flatnonzero(np.bincount(labels.ravel()) >= 4).tolist():
+            cells = np.argwhere(labels == label)
+            middle = tuple(cells[((cells - cells.mean(axis=0)) ** 2).sum(axis=1).argmin()])
+            places.append((label, float(x[middle]), float(y[middle])))
+        return places
 
     @cached_property
     def rectangles(self) -> Ints:

@@ -9,8 +9,6 @@ from gui.widgets.controls import GAP, ShortLabel
 from gui.widgets.legend import Key
 from gui.widgets.map_plot import MapPlot
 
-_MOST_KEYS = 8
-
 
 class MapCard(Card):
     """`note` is a line of figures under the map."""
@@ -23,9 +21,7 @@ class MapCard(Card):
         self.body.addWidget(self.note)
 
     def set_keys(self, *extra: Key, roomy: bool = False) -> None:
-        """Unless the card is `roomy`, a long list of classes would leave no room for the map."""
-        keys = self.plot.row_keys()
-        self.plot.set_legend([*(keys if roomy or len(keys) <= _MOST_KEYS else ()), *extra])
+        self.plot.set_legend([*self.plot.row_keys(brief=not roomy), *extra])
 
 
 class MapGrid(QWidget):

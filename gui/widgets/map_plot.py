@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtGui import QColor
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFontMetrics
 
 from engine.arrays import Bools, Floats
 from engine.maps.plane import Axis, Plane
@@ -14,12 +15,12 @@ from engine.maps.surface import Rule, Surface
 from engine.wording import number
 from gui.theme import faded, theme
 from gui.widgets.legend import Key, class_keys
-from gui.widgets.map_items import Lines, Shading, class_pixels, scale_pixels
+from gui.widgets.map_items import Dots, Lines, Shading, class_pixels, dot, scale_pixels
 from gui.widgets.plot import SOLID, Plot
 
 _EVEN = Rule()
 _SHADES = 9
-_LEGEND_SHADES = 5
+_MOST_BY_COLOUR = 8  # more classes than this are named on the map too
 
 
 class MapPlot(Plot):
@@ -29,51 +30,42 @@ class MapPlot(Plot):
         super().__init__(draggable=draggable)
         self.scatter: Scatter | None = None
         self.surface: Surface | None = None
-        self.shading, self.cuts, self.boundary = Shading(), Lines(-15), Lines(3)
-        self.behind, self.truth, self.chosen = Lines(-14), Lines(2), Lines(4)
-        self.rings = pg.ScatterPlotItem(brush=None)
-        self.rings.setZValue(5)
-        for item in (
-            self.shading,
-            self.cuts,
-            self.boundary,
-            self.behind,
-            self.truth,
-            self.chosen,
-            self.rings,
-        ):
+        self.shading, self.cuts, self.boundary = Shading(), Lines(-15), Lines(2)
+        self.behind, self.truth, self.chosen = Lines(-14), Lines(3), Lines(4)
+        self.dots, self.rings = Dots(0), Dots(5)
+        lines = (self.cuts, self.boundary, self.behind, self.truth, self.chosen)
+        for item in (self.shading, *lines, self.dots, self.rings):
             self.addItem(item, ignoreBounds=True)
         self.point_scale = 1.0
+        self.names: list[Any] = []
+        self._gutters: list[Any] = []
+        self._framed: object = None
+        self._points: Floats = np.empty((0, 3))
         self._vivid: Bools = np.empty(0, bool)
-        self._row_items: list[Any] = []
-        self._sizes: Floats = np.empty(0)
 
     def show_rows(self, scatter: Scatter, sizes: Floats | None = None, marked: Bools | None = None) -> None:
         """`sizes` multiply each point's width. If any rows are `marked`, the others fade."""
-        for item in self._row_items:
-            self.removeItem(item)
-        self.scatter, self._row_items = scatter, []
+        self.scatter, count = scatter, len(scatter.rows)
         self._frame(scatter.plane)
-        count = len(scatter.rows)
-        usual = max(self.point_scale * (8 if count <= 300 else 6 if count <= 1_500 else 5), 4)
-        # Whole pixels, so that few different symbols have to be rendered.
-        self._sizes = np.round(usual * (np.ones(count) if sizes is None else sizes)).clip(2, 40)
-        vivid = self._vivid = np.ones(count, bool) if marked is None or not marked.any() else marked
-        for chosen, opacity in ((~vivid, 0.22), (vivid, 0.9)):
-            for colour, symbol, members in self._groups(scatter):
-                if (rows := chosen & members).any():
-                    self._draw_points(scatter, rows, faded(colour, opacity), symbol)
+        usual = theme.px(max(self.point_scale * (8 if count <= 300 else 6 if count <= 1_500 else 5), 4))
+        widths = (usual * (np.ones(count) if sizes is None else sizes)).clip(theme.px(2.5), theme.px(40))
+        self._points = np.column_stack([scatter.x, scatter.y, widths])
+        self._vivid = np.ones(count, bool) if marked is None or not marked.any() else marked
+        on_scale = not (scatter.data.schema.classes or scatter.plane.shows_curve)
+        rim, groups = theme.colours.muted if on_scale else theme.colours.surface, self._groups(scatter)
+        looks = []
+        for chosen, opacity in ((~self._vivid, 0.22), (self._vivid, 0.9)):
+            pen = theme.pen(faded(rim, 0.8 * opacity), 0.6)
+            looks += [(dot(symbol, faded(hue, opacity), pen), chosen & rows) for hue, symbol, rows in groups]
+        self.dots.draw(self._points, looks)
         self.show_rings(np.zeros(count, bool))
 
     def show_rings(self, ringed: Bools) -> None:
-        """Around some of the rows on show, such as the mistakes."""
-        assert self.scatter
-        ringed = ringed & self._vivid
-        pen = theme.pen(
-            faded(theme.colours.ink, 0.85 if ringed.sum() < 100 else 0.45 if ringed.sum() < 500 else 0.2)
-        )
-        sizes = (self._sizes[ringed] * 1.3 + 2.5) * theme.px(100) / 100
-        self.rings.setData(self.scatter.x[ringed], self.scatter.y[ringed], size=sizes, pen=pen, brush=None)
+        """Around some of the rows on show, such as the mistakes. The more there are, the fainter."""
+        ringed, ink = ringed & self._vivid, theme.colours.ink
+        pen = theme.pen(faded(ink, 0.85 if ringed.sum() < 100 else 0.45 if ringed.sum() < 500 else 0.25))
+        wider = self._points * (1, 1, 1.3) + (0, 0, theme.px(2.5))
+        self.rings.draw(wider, [(dot("o", faded(ink, 0), pen), ringed)])
 
     def show_surface(
         self,
@@ -86,6 +78,8 @@ class MapPlot(Plot):
         self.surface = surface
         for layer in (self.shading, self.cuts, self.boundary):
             layer.clear()
+        while self.names:
+            self.removeItem(self.names.pop())
         if surface is None or self.scatter is None:
             return
         ink = theme.colours.ink
@@ -93,7 +87,9 @@ class MapPlot(Plot):
             regions = surface.regions(rule)
             classes = surface.scores.shape[2]
             self.shading.fill(surface, class_pixels(regions, classes))
-            self.boundary.draw(regions.boundary, theme.pen(ink, 1.8 if classes <= 8 else 1))
+            self.boundary.draw(regions.boundary, theme.pen(ink, 1.8 if classes <= _MOST_BY_COLOUR else 1))
+            if classes > _MOST_BY_COLOUR:
+                self._name_regions(surface.name_places(regions), self.scatter.data.schema.classes)
         elif surface.plane.shows_curve:
             self.boundary.draw(surface.curve, theme.pen(ink, 2.2))
         else:
@@ -107,7 +103,7 @@ class MapPlot(Plot):
         if truth is None:
             self.truth.clear()
         else:
-            self.truth.draw(truth.outline(rule, 0), theme.pen(self.truth_colour(), 2.2))
+            self.truth.draw(truth.outline(rule), theme.pen(self.truth_colour(), 2.2))
 
     @staticmethod
     def truth_colour() -> str:
@@ -116,19 +112,17 @@ class MapPlot(Plot):
     def truth_key(self) -> Key:
         return Key("truth", self.truth_colour(), dash=SOLID)
 
-    def row_keys(self) -> Sequence[Key]:
-        """The legend of the classes, or of the colour scale."""
+    def row_keys(self, brief: bool = False) -> Sequence[Key]:
+        """The legend of the classes, or of the colour scale. A `brief` one fits a narrow map."""
         if self.scatter is None or self.scatter.plane.shows_curve:
             return []
-        if classes := self.scatter.data.schema.classes:
-            return class_keys(classes)
-        values = np.linspace(*self.scatter.scale, _LEGEND_SHADES)
+        schema = self.scatter.data.schema
+        if schema.classes:
+            return [] if brief and len(schema.classes) > _MOST_BY_COLOUR else class_keys(schema.classes)
+        values = np.linspace(*self.scatter.scale, 3 if brief else 5)
         colours = scale_pixels(values, self.scatter.scale).tolist()
-        name = Key(f"{self.scatter.data.schema.target.name}:", "transparent")
-        return [
-            name,
-            *(Key(number(v, 3), QColor(*colour)) for v, colour in zip(values, colours, strict=True)),
-        ]
+        keys = [Key(number(value, 3), QColor(*rgb)) for value, rgb in zip(values, colours, strict=True)]
+        return keys if brief else [Key(f"{schema.target.name}:", "transparent"), *keys]
 
     def reach(self, pixels: float) -> tuple[float, float]:
         """So many pixels across and up, in the data's units."""
@@ -138,6 +132,15 @@ class MapPlot(Plot):
     def row_at(self, x: float, y: float) -> int | None:
         """The position in the data of the row drawn here."""
         return self.scatter.nearest((x, y), self.reach(6)) if self.scatter else None
+
+    def _name_regions(self, places: list[tuple[int, float, float]], classes: Sequence[str]) -> None:
+        metrics = QFontMetrics(theme.font(12))
+        for label, x, y in places:
+            short = metrics.elidedText(classes[label], Qt.TextElideMode.ElideRight, theme.px(110))
+            name = self.text(x, y, short, theme.colours.ink, (0.5, 0.5))
+            name.fill = pg.mkBrush(faded(theme.colours.surface, 0.8))
+            name.setZValue(10)
+            self.names.append(name)
 
     def _groups(self, scatter: Scatter) -> list[tuple[str | QColor, str, Bools]]:
         outcomes = scatter.outcomes
@@ -152,28 +155,21 @@ class MapPlot(Plot):
         colours = scale_pixels(shades, scatter.scale).tolist()
         return [(QColor(*colour), "o", nearest == k) for k, colour in enumerate(colours)]
 
-    def _draw_points(self, scatter: Scatter, rows: Bools, colour: QColor, symbol: str) -> None:
-        sizes = self._sizes[rows]
-        item = self.points(
-            scatter.x[rows], scatter.y[rows], colour, symbol, sizes if np.ptp(sizes) else sizes[0]
-        )
-        on_scale = not (scatter.data.schema.classes or scatter.plane.shows_curve)
-        rim = theme.colours.muted if on_scale else theme.colours.surface
-        item.setPen(theme.pen(faded(rim, colour.alphaF() * 0.8), 0.6))
-        self._row_items.append(item)
-
     def _frame(self, plane: Plane) -> None:
-        self.set_labels(plane.x.column.name, plane.y.column.name)
-        self.box.setRange(
-            xRange=(plane.x.start, plane.x.high), yRange=(plane.y.start, plane.y.high), padding=0
-        )
-        for side, axis in (("bottom", plane.x), ("left", plane.y)):
+        x, y = plane.x, plane.y
+        self.box.setRange(xRange=(x.start, x.high), yRange=(y.start, y.high), padding=0)
+        if self._framed == (framed := (plane, theme.colours, theme.px(100))):
+            return
+        self._framed = framed
+        self.set_labels(x.column.name, y.column.name)
+        while self._gutters:
+            self.removeItem(self._gutters.pop())
+        for side, axis in (("bottom", x), ("left", y)):
             self.getAxis(side).setGrid(False)
             self._mark_axis(side, axis)
             if axis.gaps:
-                gutter = self.guide(axis.low, theme.colours.surface, side == "bottom", 5, SOLID)
-                gutter.setZValue(6)
-                self._row_items.append(gutter)
+                self._gutters.append(self.guide(axis.low, theme.colours.surface, side == "bottom", 5, SOLID))
+                self._gutters[-1].setZValue(6)
 
     def _mark_axis(self, side: str, axis: Axis) -> None:
         if axis.column.is_category:

@@ -103,7 +103,9 @@ class BiasVarianceView(View):
         plot.cuts.clear()
         plot.boundary.draw(latest.outline, theme.pen(theme.colours.ink, 1.8))
         plot.show_truth(truth)
-        earlier = [each.outline for each in series.refits[:-1] if self.earlier.isChecked()]
+        has_line = latest.surface.has_classes or latest.surface.plane.shows_curve
+        self.earlier.setVisible(has_line)
+        earlier = [each.outline for each in series.refits[:-1] if self.earlier.isChecked() and has_line]
         plot.behind.draw(np.concatenate([np.empty((0, 2, 2)), *earlier]), theme.pen(ghost))
         card.set_keys(*[plot.truth_key()] * bool(truth), *[Key("earlier", ghost, dash=SOLID)] * bool(earlier))
         flips = f"; {percent(series.flips)} of rows change class" if latest.surface.has_classes else ""

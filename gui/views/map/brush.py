@@ -62,7 +62,7 @@ class Brush(Segments):
         if self._before is None or plot.scatter is None:
             return
         table, plane = self.draft or self._before, plot.scatter.plane
-        inside = min(max(x, plane.x.low), plane.x.high), min(max(y, plane.y.low), plane.y.high)
+        inside = plane.x.well_inside(x), plane.y.well_inside(y)
         if self.value == ERASE:
             edited = painting.without_rows_near(table, (x, y), plot.reach(_ERASER))
         elif self.value == MOVE:

@@ -14,7 +14,7 @@ from gui.views.map.brush import Brush
 from gui.views.map.panel import Panel
 from gui.views.map.slider import ThresholdSlider
 from gui.widgets.card import Card
-from gui.widgets.controls import Segments, check_box, column, row
+from gui.widgets.controls import check_box, column, row
 from gui.widgets.generator_bar import generated_table
 from gui.widgets.map_grid import MapGrid
 from gui.widgets.paced import Paced
@@ -34,7 +34,7 @@ class MapView(View):
         self._draft: Paced[Scatter | None] = Paced(self.background, None)
         self._scatter: Scatter | None = None
         self._truth: Surface | None = None
-        self.which = Segments("Models", {False: "One model", True: "Side by side"}, lambda _: self.redraw())
+        self.side_by_side = check_box("Side by side", self.redraw, tip="Show every model on the same axes.")
         self.mistakes = check_box(
             "Mistakes", self.threshold_moved, True, "Ring the rows that the model gets wrong."
         )
@@ -52,7 +52,7 @@ class MapView(View):
             self.brush, self.threshold, None, self.mistakes, self.truth, stretch=(0, 50, 1, 0, 0), spacing=14
         )
         self.setLayout(
-            column(row(self.which, self.bar, stretch=self.bar, spacing=14), figures, below, stretch=figures)
+            column(row(self.bar, self.side_by_side, stretch=self.bar), figures, below, stretch=figures)
         )
 
     @property
@@ -68,6 +68,7 @@ class MapView(View):
         return super().missing() if self.workspace.entry else self.offer_model("The map needs a model.")
 
     def refresh(self) -> None:
+        self.side_by_side.setEnabled(len(self.workspace.models) > 1)
         self.brush.follow()
         if self.brush.draft is None:
             self._draft.jump(None)
@@ -129,7 +130,7 @@ class MapView(View):
         """A Run is shown as it is, and a Spec is fitted on the axes."""
         workspace = self.workspace
         entries = sorted(workspace.models, key=lambda entry: entry.id != workspace.selected)
-        chosen = {entry.id for entry in entries[: MOST_MODELS if self.which.value else 1]}
+        chosen = {entry.id for entry in entries[: MOST_MODELS if self.side_by_side.isChecked() else 1]}
         if not self.needs_run:
             return [(entry, entry.spec) for entry in workspace.models if entry.id in chosen]
         refit = self.bar.refits and scatter.plane.others(self.data.schema)
@@ -165,7 +166,7 @@ class MapView(View):
             return
         scatter, marked = self._scatter, captions.marking(shown, self.workspace.marks)
         sliced = bool(scatter.plane.others(scatter.data.schema)) and not self.bar.refits
-        hidden = len(self.workspace.models) - len(self.panels) if self.which.value else 0
+        hidden = len(self.workspace.models) - len(self.panels) if self.side_by_side.isChecked() else 0
         sentences = (
             self.bar.sentence(scatter.plane, shown[0].picture.through if shown[0].picture else None),
             marked or captions.reading(scatter, shown[0].rule, self.mistakes.isChecked(), sliced),

@@ -8,7 +8,7 @@ from engine.wording import counted, fixed, number, percent, quoted
 def step_note(step: Step) -> str:
     if step.round.error is None:
         return f"Its say: {number(step.round.say)} of each step (learning rate)"
-    return f"Weighted error {percent(step.round.error)}, so its say α = {fixed(step.round.say, 2)}"
+    return f"Weighted error {percent(step.round.error)}, say α = {fixed(step.round.say, 2)}"
 
 
 def error_note(frame: Frame) -> str:

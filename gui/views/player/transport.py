@@ -1,6 +1,6 @@
 """Play, step and scrub."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
@@ -8,16 +8,22 @@ from gui.widgets.controls import IconButton, Label, Picker, row
 from gui.widgets.paced import Paced
 
 _SPEEDS = {900: "Slow", 300: "Brisk", 40: "Fast"}  # milliseconds a round
+_LULL_MS = 200
 
 
 class Transport(QWidget):
     """Moves `stage`, from 1. Playing never runs ahead of the drawing."""
+
+    rested = Signal()  # after hurrying
 
     def __init__(self, stage: Paced[int]) -> None:
         super().__init__()
         self._stage = stage
         self._timer = QTimer(self, interval=next(iter(_SPEEDS)))
         self._timer.timeout.connect(self._tick)
+        self.hurried = False  # the rounds change too fast for a sharp picture to matter
+        self._lull = QTimer(self, singleShot=True, interval=_LULL_MS)
+        self._lull.timeout.connect(self._rest)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(1, 1)
         self.slider.setAccessibleName("Round")
@@ -71,8 +77,15 @@ class Transport(QWidget):
             self.pause()
 
     def _moved(self, stage: int) -> None:
+        self.hurried = self._lull.isActive()
+        self._lull.start()
         self._show_position()
         self._stage.want(stage)
+
+    def _rest(self) -> None:
+        if self.hurried:
+            self.hurried = False
+            self.rested.emit()
 
     def _show_position(self) -> None:
         stages = f"{self.slider.maximum():,}"

@@ -46,6 +46,7 @@ class PlayerView(View):
         self._stage = Paced(self.background, 1)
         self.bar = PlaneBar(self, (Others.REFIT, Others.TYPICAL))
         self.transport = Transport(self._stage)
+        self.transport.rested.connect(self.redraw)
         self.compare = button(
             COMPARE, self._toggle_comparison, tip="Adds the three models, and plays them together."
         )
@@ -80,10 +81,11 @@ class PlayerView(View):
         if not (films := self._films([run for _, run in models], scatter.plane)):
             return
         stage, positive = self._stage.current, None if self._compared else self.workspace.positive
+        hurried = self.transport.hurried
         frames = self.compute(
             "Playing the round",
-            (films, stage, positive),
-            lambda progress: [frame_of(film, stage, positive, progress) for film in films],
+            (films, stage, positive, hurried),
+            lambda progress: [frame_of(film, stage, positive, progress, hurried) for film in films],
         )
         if frames:
             self.frames = frames

@@ -70,8 +70,10 @@ def caption(curve: TuningCurve, errors: Errors, current: float | None) -> str:
         return "No value could be fitted." if curve.complete else f"Trying each value on {rows}…"
     best, choice = (value_text(curve.values[index]) for index in (errors.best, errors.one_se))
     simplest = "no simpler value is" if best == choice else f"{choice} is the simplest value"
+    ends = {curve.values[0], curve.values[-1]} - {curve.parameter.low, curve.parameter.high}
+    edge = ", at the end of the range tried" if curve.values[errors.best] in ends else ""
     return (
-        f"On {rows}, the error is least at {best} ({number(errors.validated[errors.best], 3)}), and "
+        f"On {rows}, the error is least at {best} ({number(errors.validated[errors.best], 3)}{edge}), and "
         f"{simplest} within one standard error of that. "
         f"In use: {curve.parameter.automatic if current is None else value_text(current)}. "
         "Click a value to adopt it."
