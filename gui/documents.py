@@ -17,10 +17,12 @@ from engine.errors import UserError
 from engine.progress import Progress
 from engine.project import SUFFIX
 from gui.document import Document
+from gui.export import actions
 from gui.file_dialogs import ask_to_open, remember_folder
 from gui.keeper import Keeper
 from gui.settings import settings
 from gui.text import button_text
+from gui.widgets.card import Card
 from gui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -41,6 +43,7 @@ class Documents(QObject):
         self.keeper = Keeper(workspace, window)
         self._unreadable: tuple[str, Path | str] | None = None
         self._need_data: list[QAction] = []
+        Card.fill_export_menu = actions.fill_card_menu
         self.keeper.saved.connect(self._remember)
         workspace.replaced.connect(self._enable_actions)
         # Queued, so that the offer is added after the window has put up the bare message.
@@ -72,6 +75,10 @@ class Documents(QObject):
         self._need_data = [
             menu.addAction("&Save", Standard.Save, self.save),
             menu.addAction("Save &as…", QKeySequence("Ctrl+Shift+S"), self.keeper.save_as),
+            menu.addSeparator(),
+            menu.addAction("Save a report as P&DF…", partial(actions.save_report, self.window, ".pdf")),
+            menu.addAction("Save a report as &HTML…", partial(actions.save_report, self.window, ".html")),
+            menu.addAction("Show &the code…", partial(actions.show_code, self.window)),
             menu.addSeparator(),
             menu.addAction("&Close", Standard.Close, self.close),
         ]

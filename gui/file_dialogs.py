@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QWidget
@@ -12,7 +12,9 @@ from engine.progress import Progress
 from engine.project.files import file_name
 from gui.settings import settings
 from gui.worker import Job
-from gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from gui.main_window import MainWindow
 
 _MESSAGE_MS = 6000
 
@@ -38,13 +40,21 @@ def ask_to_save(parent: QWidget, title: str, name: str, kind: str, suffix: str) 
     return ask_to_save(parent, title, path.name, kind, suffix) if longer.exists() else longer
 
 
-def write_in_background(
-    workspace: Workspace, window: QWidget, path: Path, write: Callable[[Progress], Any]
-) -> None:
+def ask_for_folder(parent: QWidget, title: str) -> Path | None:
+    dialog = QFileDialog(parent, title, _last_folder())
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    return _chosen(dialog)
+
+
+def write_in_background(widget: QWidget, path: Path, write: Callable[[Progress], Any]) -> None:
+    """`widget` is in the main window, which tells how it went."""
+    window = cast("MainWindow", widget.window())
+
     def done(_: Any) -> None:
         announce(window, f"Saved {path.name} in {path.parent}.")
 
-    workspace.file_worker.submit(Job(f"Saving {path.name}", write, done, workspace.failed.emit))
+    window.workspace.file_worker.submit(Job(f"Saving {path.name}", write, done, window.workspace.failed.emit))
 
 
 def announce(widget: QWidget, message: str) -> None:

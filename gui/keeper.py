@@ -60,7 +60,7 @@ class Keeper(QObject):
 
     def set_aside(self) -> Aside:
         """Before something else, such as a lesson, takes over the workspace. The autosave stays meanwhile."""
-        aside = Aside(self.document, self._snapshot(), self.modified)
+        aside = Aside(self.document, self.snapshot(), self.modified)
         self.autosave()
         self.document = Document()
         self._workspace.restore(None)
@@ -105,7 +105,7 @@ class Keeper(QObject):
         self.autosaver.stop()
 
     def _write(self, path: Path) -> bool:
-        if (project := self._snapshot()) is None:
+        if (project := self.snapshot()) is None:
             return False
         document = self.document
 
@@ -145,7 +145,7 @@ class Keeper(QObject):
         rest = f" Not fitted yet, so left to be fitted on opening: {unfitted}." if unfitted else ""
         announce(self._window, f"Saved {self.document.name}.{rest}")
 
-    def _snapshot(self) -> Project | None:
+    def snapshot(self) -> Project | None:
         """After an undo, the rows take a moment to be prepared again."""
         while self._workspace.prepared is None and self._workspace.file_worker.current:
             self._pause()

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.data.labels import number_label
 from engine.data.prepare import Prepared
 from engine.data.reading import written_rows
@@ -80,7 +80,7 @@ def write_csv(
         file.writelines(pieces)
 
 
-def cell_texts(column: Column, values: Floats) -> Iterator[str]:
+def cell_texts(column: Column, values: Floats | Ints) -> Iterator[str]:
     for start in range(0, len(values), _BATCH):
         for value in values[start : start + _BATCH].tolist():
             yield (

@@ -5,6 +5,7 @@ import math
 import re
 import zipfile
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import IO
 
@@ -13,7 +14,7 @@ import numpy as np
 from engine import __version__
 from engine.analysis import Project
 from engine.errors import Cancelled, UserError
-from engine.models.registry import learners
+from engine.models.registry import MODULES
 from engine.progress import Progress
 from engine.project import SUFFIX
 from engine.project.checks import Inconsistent, check_project, require
@@ -45,7 +46,7 @@ def open_project(path: Path, progress: Progress = Progress()) -> Project:
         )
     if not (_starts_like_project(path) or zipfile.is_zipfile(path)):
         raise _not_a_project(path)
-    learners()  # importing them makes their classes known
+    learn_stored_classes()
     try:
         with zipfile.ZipFile(path) as archive:
             return _read(archive, path, progress)
@@ -54,6 +55,12 @@ def open_project(path: Path, progress: Progress = Progress()) -> Project:
     except Exception as error:  # a broken file can trip any of the libraries in any way
         cause = error if isinstance(error, Inconsistent) else "it is cut short or has been altered"
         raise UserError(f"{path.name} is damaged and cannot be opened: {cause}.") from error
+
+
+def learn_stored_classes() -> None:
+    """A class is known once its module has been imported. No file has a say in which modules those are."""
+    for module in (*MODULES.values(), "engine.maps.generated"):
+        import_module(module)
 
 
 def _read(archive: zipfile.ZipFile, path: Path, progress: Progress) -> Project:

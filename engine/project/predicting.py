@@ -1,6 +1,5 @@
 """Predicting rows that a model has not seen. A row's answer never depends on the other rows."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from engine.analysis import Project
 from engine.arrays import Floats, Ints
-from engine.data.encoding import Encoded, encode_case, encode_table, options_like
+from engine.data.encoding import Encoded, encode_table, options_like
 from engine.data.reading import read_table
 from engine.data.table import Table
 from engine.evaluation.decision import default_threshold, predicted_classes
@@ -47,7 +46,7 @@ class Predictor:
         schema, score = self.run.data.schema, "probability" if self.run.gives_probabilities else "score"
         if len(schema.classes) == 2:
             label = quoted(schema.classes[self.positive])
-            return f"A row is predicted as {label} when that {score} is above {number(self.threshold)}."
+            return f"A row is predicted as {label} when its {score} is above {number(self.threshold)}."
         if schema.classes:
             return f"Each row gets its {'likeliest' if self.run.loss is None else 'least costly'} class."
         return f"Each row gets an estimate of {quoted(schema.target.name)}."
@@ -62,9 +61,6 @@ class Predictor:
         rows = read_table(path, options_like(self.table, schema), progress.part(0, 0.4))
         encoded = encode_table(rows, schema, self.table, progress.part(0.4, 0.5))
         return rows, self._answers(encoded, progress.part(0.5, 1))
-
-    def case(self, cells: Mapping[str, str]) -> Answers:
-        return self._answers(encode_case(cells, self.run.data.schema, self.table), Progress())
 
     def _answers(self, encoded: Encoded, progress: Progress) -> Answers:
         x, blocks = encoded.x, []

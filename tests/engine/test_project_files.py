@@ -1,15 +1,18 @@
 import errno
 import json
 import os
+import pkgutil
 import subprocess
 import sys
 import zipfile
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
+from importlib import import_module
 
 import numpy as np
 import pytest
 
+import engine
 from engine import __version__
 from engine.errors import Cancelled, UserError
 from engine.models.registry import learners
@@ -87,13 +90,24 @@ def test_a_file_of_each_version_opens_whole_with_its_old_answers(path):
         np.testing.assert_allclose(found[name], values, rtol=1e-9, atol=1e-12, err_msg=name)
 
 
-def test_this_version_has_kept_files_with_every_learner_and_class():
-    assert {path.stem for path in KEPT if path.parent.name == __version__} == set(NAMES)
+def test_this_versions_kept_files_hold_every_learner_and_every_stored_class():
+    projects = [open_project(FOLDER / __version__ / f"{name}.timberline") for name in NAMES]
+    assert {run.spec.learner for run in projects[0].runs} == {method.key for method in learners()}
+    for module in pkgutil.walk_packages(engine.__path__, "engine."):
+        import_module(module.name)
     packer = Packer(Progress())
-    packer.pack([made(name) for name in NAMES])
+    packer.pack(projects)
     used = {base for record in packer.objects for base in Stored.types[record["class"]].__mro__}
-    assert set(Stored.types.values()) <= used
-    assert {run.spec.learner for run in made("two_classes").runs} == {method.key for method in learners()}
+    assert set(Stored.types.values()) - used == set()
+
+
+def test_a_fresh_process_knows_every_stored_class():
+    script = (
+        "from engine.project.opening import learn_stored_classes as learn; from engine.stored import Stored\n"
+        "learn(); print(*Stored.types)"
+    )
+    known = subprocess.check_output([sys.executable, "-c", script], cwd=TESTS.parent, text=True)
+    assert Stored.types.keys() - set(known.split()) == set()
 
 
 def test_a_field_added_later_takes_its_default(saved):

@@ -13,12 +13,12 @@ def press(box, text):
 
 
 @contextmanager
-def answering(*answers):
+def answering(*answers, beside=None):
     """Each dialog in turn gets a button's text, or a Path typed in. Yields the texts of the questions."""
     left, asked, timer = list(answers), [], QTimer(interval=5)
 
     def answer():
-        if (dialog := QApplication.activeModalWidget()) is None:
+        if (dialog := QApplication.activeModalWidget()) in (None, beside):
             return
         if not left:
             left.append("an unexpected dialog")

@@ -23,12 +23,6 @@ def quick_autosave(monkeypatch):
     monkeypatch.setattr(autosave, "DELAY_MS", 10)
 
 
-@pytest.fixture(autouse=True)
-def tmp_stop(quick_autosave, app):
-    yield
-    app.window.documents.shut_down()
-
-
 def save(app, *answers):
     app.window.activateWindow()
     QTest.qWaitForWindowActive(app.window)
@@ -45,7 +39,7 @@ def test_saved_work_opens_as_it_was_with_no_refit(app, tmp_path, monkeypatch):
     app.open("titanic")
     forest = app.add("forest", trees=5)
     app.workspace.set_threshold(0.31)
-    app.show("threshold")
+    app.show("predict")
     scores = app.workspace.predictions.scores
     assert app.window.isWindowModified()
     save(app, tmp_path / "R&D")
@@ -62,7 +56,7 @@ def test_saved_work_opens_as_it_was_with_no_refit(app, tmp_path, monkeypatch):
     assert (app.workspace.selected, app.workspace.threshold, app.workspace.view) == (
         forest,
         0.31,
-        "threshold",
+        "predict",
     )
     assert (app.workspace.predictions.scores == scores).all()
     assert app.window.documents.recent() == [tmp_path / "R&D.timberline"]

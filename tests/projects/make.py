@@ -17,6 +17,7 @@ from engine.data.filters import Condition, Filter
 from engine.data.prepare import prepare
 from engine.data.reading import read_table
 from engine.folds import Method, Validation
+from engine.maps.generated import generate
 from engine.models.registry import learners
 from engine.project.predicting import Predictor
 from engine.project.saving import save_project
@@ -25,35 +26,45 @@ from tests.support import data_path
 
 FOLDER = Path(__file__).parent
 NEW_ROWS = FOLDER / "new_rows.csv"
-SMALL = {"trees": 3, "units": 2, "steps": 20}
-NAMES = ("two_classes", "three_classes", "numbers")
+SMALL = {"trees": 3, "units": 2, "steps": 20, "splits": '{"1": {"column": "bill_length_mm", "cut": 44}}'}
+NAMES = ("two_classes", "three_classes", "numbers", "generated")
 
 
 def small_table():
     header, *rows = data_path("penguins").read_text(encoding="utf-8").splitlines()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "penguins.csv"
-        path.write_text("\n".join([header, *rows[3::6]]), encoding="utf-8")
+        path.write_text("\n".join([header, *rows[3::7]]), encoding="utf-8")
         return replace(read_table(path), source="")
 
 
-def project_of(name):
+def choices_for(name):
+    if name == "generated":
+        table = generate("moons", rows=30)
+        return table, default_choices(table, "class")
     table = small_table()
-    mass = next(column for column in table.names if "mass" in column)
-    choices = default_choices(table, mass if name == "numbers" else "species")
+    choices = default_choices(table, "body_mass_g" if name == "numbers" else "species")
     if name == "two_classes":
-        choices = replace(
-            choices, two_class=TwoClass("Chinstrap"), filters=(Filter(mass, Condition.ABOVE, 3000),)
-        )
+        heavy = Filter("body_mass_g", Condition.ABOVE, 3000)
+        choices = replace(choices, two_class=TwoClass("Chinstrap"), filters=(heavy,))
+    return table, choices
+
+
+def small_spec(method, prepared, **values):
+    """The defaults, but for those of these values that the learner has a setting for."""
+    given = {p.name: values[p.name] for p in method.parameters if p.name in values}
+    return Spec(method.key, starting_spec(method, prepared, 0).params | given)
+
+
+def project_of(name):
+    table, choices = choices_for(name)
     prepared = prepare(table, choices)
     analysis = Analysis(
         table, choices, Validation(Method.HOLDOUT if name == "numbers" else Method.CV, folds=3)
     )
-    for method in learners():
+    for method in learners()[: 3 if name == "generated" else None]:
         if prepared.data.schema.task in method.tasks:
-            small = {p.name: SMALL[p.name] for p in method.parameters if p.name in SMALL}
-            params = starting_spec(method, prepared, 0).params
-            analysis = analysis.with_model(Spec(method.key, {**params, **small}))
+            analysis = analysis.with_model(small_spec(method, prepared, **SMALL))
     if name == "two_classes":
         analysis = analysis.with_model(Spec("tree", {"loss": ((0.0, 1.0), (3.0, 0.0))}, "smote", "platt"))
         analysis = analysis.with_model(Spec("svm", {"kernel": "linear"}, "weights", "isotonic"))

@@ -1,0 +1,177 @@
+"""A project in words and tables, for the report."""
+
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+
+from engine.analysis import Project
+from engine.classifiers.abilities import HasCoefficients
+from engine.data.choices import chosen_kind
+from engine.data.inspection import mean_of
+from engine.data.labels import level_counts
+from engine.data.prepare import Prepared
+from engine.data.samples import samples
+from engine.data.schema import Column
+from engine.evaluation.summary import summarise
+from engine.evaluation.text import TITLES, interval_text, metric_text
+from engine.folds import Method, assign_folds
+from engine.models.abilities import Summarised
+from engine.models.parameters import Choice, Hidden, Parameter
+from engine.models.registry import learner
+from engine.project.predicting import Predictor
+from engine.run import BALANCE, CALIBRATE, Run
+from engine.wording import counted, listed, number, percent, quoted
+
+Rows = list[list[str]]  # the first is the header
+
+_MOST_COLUMNS = 60
+
+
+@dataclass(frozen=True)
+class ModelAccount:
+    about: str
+    settings: str
+    judged: str
+    metrics: Rows
+    notes: list[str]
+    printout: str
+    footnotes: str  # to the coefficients, whose table takes the place of a printout
+
+
+def data_sentences(prepared: Prepared) -> list[str]:
+    table, data = prepared.table, prepared.data
+    target = quoted(data.schema.target.name)
+    aim = f"{target} is predicted from {counted(len(data.schema.predictors), 'column')}."
+    if data.schema.classes:
+        sizes = np.bincount(data.y, minlength=len(data.schema.classes)).tolist()
+        shares = [
+            f"{quoted(c)} {n:,} ({percent(n / len(data))})"
+            for c, n in zip(data.schema.classes, sizes, strict=True)
+        ]
+        aim += f" Rows by class: {listed(shares, 12)}."
+    credits = [f"Data: {s.credit}" for s in samples().values() if str(s.path) == table.source]
+    return [f"{table.name} has {counted(len(table.columns), 'column')}. {prepared.account} {aim}", *credits]
+
+
+def data_notes(prepared: Prepared) -> list[str]:
+    return [
+        note for note in (*prepared.table.notes, *prepared.notes) if note not in prepared.account.sentences
+    ]
+
+
+def column_rows(prepared: Prepared) -> Rows:
+    """The columns in use are described over the rows in use."""
+    table, choices, data = prepared.table, prepared.choices, prepared.data
+    in_use = {column.name: (column, data.x[:, j]) for j, column in enumerate(data.schema.predictors)}
+    in_use[choices.target] = data.schema.target, data.y.astype(float)
+    roles = dict.fromkeys(in_use, "predictor") | dict.fromkeys(choices.ids, "id")
+    roles |= {
+        choices.fold_column or "": "folds",
+        choices.weight_column or "": "weights",
+        choices.target: "target",
+    }
+    names = sorted(table.names, key=lambda name: (name != choices.target, name not in in_use))
+    rows = [["Column", "Role", "Kind", "Missing", "Values"]]
+    for name in names[:_MOST_COLUMNS]:
+        described = _described(*in_use[name]) if name in in_use else ["", ""]
+        rows.append([name, roles.get(name, "not used"), str(chosen_kind(table, choices, name)), *described])
+    if len(names) > _MOST_COLUMNS:
+        rows.append([f"and {len(names) - _MOST_COLUMNS:,} more", "", "", "", ""])
+    return rows
+
+
+def _described(column: Column, values: np.ndarray) -> list[str]:
+    known = values[~np.isnan(values)]
+    if not len(known):
+        summary = ""
+    elif column.is_category:
+        counts = level_counts(known, len(column.levels))
+        summary = listed(
+            [f"{column.levels[k]} ({counts[k]:,})" for k in np.argsort(-counts, kind="stable")], 4
+        )
+    else:
+        summary = f"{number(known.min())} to {number(known.max())}, mean {number(mean_of(known))}"
+    return [f"{len(values) - len(known):,}", summary]
+
+
+def method_sentences(project: Project) -> list[str]:
+    validation, data = project.analysis.validation, project.prepared.data
+    stratified = ", in which each class keeps its share" * bool(data.schema.classes)
+    if validation.method == Method.CV:
+        count = int(assign_folds(data, validation.folds, validation.seed).max()) + 1
+        column = project.analysis.choices.fold_column
+        drawn = f"given by {quoted(column)}" if column else f"drawn at random{stratified}"
+        testing = (
+            f"Models are tested by cross-validation, with {count} folds {drawn}. Each row is scored by "
+            "a model that did not learn from it. The final model learns from all the rows."
+        )
+    elif validation.method == Method.HOLDOUT:
+        share = percent(validation.holdout_share, 0)
+        testing = f"Models are tested on a random {share} of the rows{stratified}, and learn from the rest."
+    else:
+        testing = "No rows were kept back for testing, so figures on the training rows are optimistic."
+    sentences = [f"{testing} The seed is {validation.seed}."]
+    if data.schema.classes:
+        positive = data.schema.classes[project.analysis.positive_class(data)]
+        sentences.append(f"The positive class is {quoted(positive)}.")
+        sentences.append(
+            "Intervals for sensitivity and specificity are the sides of a joint 95% region"
+            + (", and those for the AUC are DeLong’s." if len(data.schema.classes) == 2 else ".")
+        )
+    return sentences
+
+
+def model_account(project: Project, run: Run) -> ModelAccount:
+    method, schema, predictor = learner(run.spec.learner), run.data.schema, Predictor.of(project, run)
+    scored = run.on(project.partition)
+    summary = summarise(scored, schema, predictor.positive, predictor.threshold, run.loss)
+    values = {
+        **method.complete(run.spec.params),
+        "balance": run.spec.balance,
+        "calibrate": run.spec.calibrate,
+    }
+    parameters = [*method.parameters, *((BALANCE, CALIBRATE) if schema.classes else ())]
+    settings = [
+        f"{parameter.label}: {_setting_text(parameter, values[parameter.name])}"
+        for parameter in parameters
+        if parameter.only_for in (None, schema.task) and not isinstance(parameter, Hidden)
+    ]
+    footnotes = (
+        " ".join(run.model.coefficients(schema).footnotes()) if isinstance(run.model, HasCoefficients) else ""
+    )
+    return ModelAccount(
+        method.summary.removesuffix(".") + ".",
+        " · ".join(settings),
+        f"Judged on {scored.partition.describe(len(scored.rows))}. {predictor.rule}",
+        _metric_rows(summary["metrics"]),
+        list(dict.fromkeys([*run.notes, *summary["notes"]])),
+        run.model.summary_text(schema) if isinstance(run.model, Summarised) and not footnotes else "",
+        footnotes,
+    )
+
+
+def _setting_text(parameter: Parameter, value: object) -> str:
+    if value is None:
+        return parameter.automatic
+    if isinstance(parameter, Choice) and isinstance(value, str):
+        return parameter.options[value]
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def _metric_rows(metrics: dict[str, Any]) -> Rows:
+    """In two halves side by side. The metrics with an interval come first."""
+    keys = sorted(
+        filter(metrics.__contains__, TITLES), key=lambda key: (key != "auc", f"{key}_ci" not in metrics)
+    )
+    lines = [
+        [TITLES[key], metric_text(key, metrics[key]), interval_text(metrics.get(f"{key}_ci"))] for key in keys
+    ]
+    if not any(line[2] for line in lines):
+        return [["Metric", "Value"], *(line[:2] for line in lines)]
+    half = (len(lines) + 1) // 2
+    pairs = zip_longest(lines[:half], lines[half:], fillvalue=["", ""])
+    return [["Metric", "Value", "95% interval", "Metric", "Value"], *([*a, *b[:2]] for a, b in pairs)]

@@ -1,0 +1,1 @@
+"""The analysis written out as an R script and as a scikit-learn script."""

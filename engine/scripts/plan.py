@@ -1,0 +1,220 @@
+"""What both scripts are written from. Users' text gets into them only as quoted text or as a plain name."""
+
+import re
+import textwrap
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from engine import __version__
+from engine.analysis import Project
+from engine.data.dataset import Dataset
+from engine.data.schema import Column, Schema
+from engine.errors import UserError
+from engine.folds import Method, Validation
+from engine.models.parameters import Params
+from engine.models.registry import learner
+from engine.project.predicting import Predictor
+from engine.run import Run
+from engine.wording import spreadsheet_text
+
+DATA_FILE, R_FILE, PYTHON_FILE = "data.csv", "analysis.R", "analysis.py"
+ROW, FOLD, WEIGHT = "row", "test_fold", "row_weight"
+RESAMPLING = ("over", "under", "smote")
+WIDTH = 100
+
+# R's keywords, and what R would find among the columns in place of our own names.
+_TAKEN = (
+    "if", "else", "repeat", "while", "function", "for", "next", "break", "in", "TRUE", "FALSE", "NULL", "Inf",
+    "NaN", "NA", "NA_integer_", "NA_real_", "NA_character_", "NA_complex_", "train", "weights", "residual",
+    ROW, FOLD, WEIGHT,
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Step:
+    """One fitted model."""
+
+    name: str  # in the scripts
+    title: str
+    run: Run
+    params: Params
+    threshold: float
+
+    @property
+    def is_resampled(self) -> bool:
+        return self.balance in RESAMPLING
+
+    @property
+    def balance(self) -> str:
+        return self.run.spec.balance if self.run.data.schema.classes else "none"
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.run.training.weights is not None
+
+    @property
+    def training_file(self) -> str:
+        return f"{self.name}_training.csv"
+
+    @property
+    def cp_fold(self) -> str:
+        return f"{self.name}_cp_fold"
+
+    @property
+    def remarks(self) -> list[str]:
+        """Where either script parts from Timberline, whatever the learner."""
+        remarks = []
+        if self.is_resampled:
+            stand_in = ", with plain copies in place of SMOTE's blends" * (self.balance == "smote")
+            remarks.append(
+                f"The final model learns from Timberline's own balanced rows. "
+                f"Test folds draw theirs anew{stand_in}, so the test figures will differ."
+            )
+        if self.run.calibrator:
+            remarks.append(
+                "Timberline goes on to calibrate these scores. Here they stay raw, so the figures differ."
+            )
+        return remarks
+
+
+@dataclass(frozen=True)
+class Plan:
+    table_name: str
+    data: Dataset
+    validation: Validation
+    positive: int
+    steps: tuple[Step, ...]
+    columns: dict[str, Column]  # by plain name: the predictors, any score columns, then the target
+    unfitted: tuple[str, ...]
+
+    @property
+    def schema(self) -> Schema:
+        return self.data.schema
+
+    @property
+    def predictors(self) -> list[str]:
+        return list(self.columns)[: len(self.schema.predictors)]
+
+    @property
+    def target(self) -> str:
+        return list(self.columns)[-1]
+
+    def name_of(self, original: str) -> str:
+        return next(name for name, column in self.columns.items() if column.name == original)
+
+    def opening(self, literal: Callable[[str], str], how_to_run: str) -> list[str]:
+        tested = {
+            Method.CV: f"Each row is tested by a model fitted without its {FOLD}, as in Timberline.",
+            Method.HOLDOUT: f"Rows whose {FOLD} is 1 are held out for testing, as in Timberline.",
+            Method.NONE: "No row is kept back, so the figures are of the training rows, and optimistic.",
+        }
+        renamed = [f"#   {name} is {literal(c.name)}" for name, c in self.columns.items() if name != c.name]
+        return [
+            # No user's text in the first two lines, where Python looks for the name of an encoding.
+            f"# Written by Timberline {__version__}. {how_to_run}",
+            "#",
+            *comment(f"The analysis of {literal(self.table_name)}."),
+            *comment(f"{DATA_FILE} holds the rows in use. {tested[self.validation.method]}"),
+            *(["# These columns have plainer names here:", *renamed] if renamed else []),
+            *(
+                line
+                for name in self.unfitted
+                for line in comment(f"Left out, as not fitted: {literal(name)}.")
+            ),
+        ]
+
+
+def make_plan(project: Project) -> Plan:
+    analysis, data = project.analysis, project.prepared.data
+    pairs = list(zip(analysis.models, project.runs, strict=True))
+    fitted = [(entry, run) for entry, run in pairs if run]
+    if not fitted:
+        raise UserError("There is no code to show until a model has been fitted.")
+    names = _plain_names([run.spec.learner for _, run in fitted], ())
+    steps = tuple(
+        Step(
+            name,
+            entry.name,
+            run,
+            learner(run.spec.learner).complete(run.spec.params),
+            Predictor.of(project, run).threshold,
+        )
+        for name, (entry, run) in zip(names, fitted, strict=True)
+    )
+    used = {c.name: c for each in (data, *(step.run.data for step in steps)) for c in each.schema.predictors}
+    columns = [*used.values(), data.schema.target]
+    plain = _plain_names([column.name for column in columns], (*_TAKEN, *(step.cp_fold for step in steps)))
+    return Plan(
+        analysis.table.name,
+        data,
+        analysis.validation,
+        analysis.positive_class(data),
+        steps,
+        dict(zip(plain, columns, strict=True)),
+        tuple(entry.name for entry, run in pairs if run is None),
+    )
+
+
+def _plain_names(names: list[str], reserved: Iterable[str]) -> list[str]:
+    """Names that need no quoting in an R formula. One that is plain already keeps itself."""
+    taken = set(reserved)
+    stems = [_stem(name) for name in names]
+    result = [""] * len(names)
+    for j in sorted(range(len(names)), key=lambda j: stems[j] != names[j]):
+        result[j] = next(
+            each for n in count(1) if (each := f"{stems[j]}_{n}" if n > 1 else stems[j]) not in taken
+        )
+        taken.add(result[j])
+    return result
+
+
+def _stem(name: str) -> str:
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    stem = re.sub(r"[^A-Za-z0-9_.]+", "_", letters).strip("_")[:60]
+    return stem if stem[:1].isalpha() else f"x{stem}"
+
+
+def written_levels(column: Column) -> list[str]:
+    """The labels as the data file has them, where a spreadsheet must not take one for a formula."""
+    taken, written = set(column.levels), []
+    for label in column.levels:
+        if (text := spreadsheet_text(" ".join(label.splitlines()))) != label:
+            while text in taken:
+                text = "'" + text
+            taken.add(text)
+        written.append(text)
+    return written
+
+
+def comment(text: str) -> list[str]:
+    return textwrap.wrap(text, WIDTH, initial_indent="# ", subsequent_indent="# ", break_long_words=False)
+
+
+def wrapped(start: str, items: Iterable[str], end: str, indent: str) -> str:
+    """`start`, the items between commas on as many lines as they need, and `end`."""
+    lines, separator = [start], ""
+    for item in items:
+        if separator and len(lines[-1]) + len(item) + 2 > WIDTH:
+            lines[-1] += ","
+            lines.append(indent + item)
+        else:
+            lines[-1] += separator + item
+        separator = ", "
+    return "\n".join(lines) + end
+
+
+def arguments(**given: Any) -> list[tuple[str, Any]]:
+    return [(name, value) for name, value in given.items() if value is not None]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """One learner in one language."""
+
+    fit: str  # lines that make a model from `train`
+    score: str = ""  # lines that give the scores of the rows in `new`
+    show: str = ""  # lines that print `model`
+    remark: str = ""  # how far the answer will match Timberline's

@@ -1,0 +1,1 @@
+"""Getting figures, tables and code out of the window."""

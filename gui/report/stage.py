@@ -1,0 +1,115 @@
+"""Running the real views where nobody sees them, to take their figures and tables."""
+
+import re
+import time
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
+
+from engine.analysis import Project
+from engine.project.description import Rows
+from gui.export.card_menu import shown_in, table_in
+from gui.export.figure import Figure, Whole, png
+from gui.judging.metric_list import MetricList
+from gui.view_host import ViewHost
+from gui.view_registry import VIEWS
+from gui.widgets.card import Card
+from gui.widgets.table import TableView
+from gui.workspace import Workspace
+
+_SCREEN = QSize(1000, 620)
+LINE_WIDTH = 860  # pixels of figure across a page
+_HEIGHT = 340
+_MOST_ROWS, _MOST_COLUMNS = 60, 12
+_INSTRUCTION = re.compile(r"(?<=[.:] )(Click|Choose|Drag|Pick|Point|Press|Select|Try|Move)\b.*?(\.(?= |$)|$)")
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    png: bytes
+    size: QSize
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What one view showed."""
+
+    caption: str
+    pictures: list[Picture] = field(default_factory=list)
+    tables: list[tuple[str, Rows]] = field(default_factory=list)
+
+
+class Stage:
+    def __init__(self, project: Project) -> None:
+        self.workspace = Workspace()
+        self._host = ViewHost(self.workspace)
+        self._host.resize(_SCREEN)
+        self._host.show()
+        self.workspace.restore(project)
+        self._settle()
+
+    def close(self) -> None:
+        self.workspace.shut_down()
+        self._host.close()
+
+    def scene(self, key: str, model_id: int) -> Scene | None:
+        """None if the view has nothing to show for this model."""
+        workspace, entry = self.workspace, VIEWS.get(key)
+        assert workspace.prepared
+        run = workspace.fits[model_id].run
+        if entry is None or run is None or entry.task not in (None, run.data.schema.task):
+            return None
+        if not entry.load().suits(run):
+            return None
+        self._host.show_view(key)
+        workspace.select(model_id)
+        self._host.refresh()
+        self._settle()
+        view = self._host.view
+        if view is None or not self._host.live or view.background.problem:
+            return None
+        scene = Scene(_INSTRUCTION.sub("", f"{view.caption} {view.warning}").strip())
+        cards = [card for card in view.findChildren(Card) if card.isVisible() and card.exportable]
+        cards.sort(key=lambda card: card.mapTo(view, card.rect().topLeft()).toTuple())
+        drawn = []
+        for card in cards:
+            if isinstance(table := table_in(card), TableView):
+                scene.tables.append((card.title, _shortened(table)))
+            # The report has its own table of metrics, and its own printouts.
+            elif not any(isinstance(widget, MetricList | QPlainTextEdit) for widget in shown_in(card)):
+                drawn.append(card)
+        wide = [
+            card for card in drawn if isinstance(card.content, Whole) or card.width() > 0.62 * view.width()
+        ]
+        abreast = 3 if len(drawn) - len(wide) == 3 else 2
+        scene.pictures.extend(
+            self._picture(card, LINE_WIDTH // (1 if card in wide else abreast)) for card in drawn
+        )
+        return scene
+
+    def _picture(self, card: Card, width: int) -> Picture:
+        limits = card.minimumSize(), card.maximumSize()
+        card.setFixedSize(QSize(width, _HEIGHT).expandedTo(card.body.itemAt(1).minimumSize() + QSize(14, 50)))  # type: ignore[union-attr]
+        self._settle()
+        figure = Figure(card)
+        picture = Picture(card.title, png(figure.image()), figure.size)
+        card.setMinimumSize(limits[0])
+        card.setMaximumSize(limits[1])
+        return picture
+
+    def _settle(self) -> None:
+        for _ in range(3):
+            QApplication.processEvents()
+            while self.workspace.busy:
+                time.sleep(0.005)
+                QApplication.processEvents()
+
+
+def _shortened(table: TableView) -> Rows:
+    count = len(table.cells.order)
+    rows = [row[:_MOST_COLUMNS] for row in table.texts(range(min(count, _MOST_ROWS)))]
+    if count > _MOST_ROWS:
+        rows.append([f"and {count - _MOST_ROWS:,} more rows", *[""] * (len(rows[0]) - 1)])
+    return rows

@@ -1,0 +1,78 @@
+import html
+import re
+import shutil
+import subprocess
+from dataclasses import replace
+
+import pytest
+
+from engine import __version__
+from engine.evaluation.summary import headline
+from engine.evaluation.text import metric_text
+from engine.project.opening import open_project
+from gui.report.command import write_report
+from main import main
+from tests.gui.dialogs import answering, choose, file_menu
+from tests.projects.make import FOLDER
+
+
+def kept(name, *ids):
+    project = open_project(FOLDER / __version__ / f"{name}.timberline")
+    pairs = [(e, run) for e, run in zip(project.analysis.models, project.runs, strict=True) if e.id in ids]
+    models, runs = zip(*pairs, strict=True)
+    return replace(
+        project, analysis=replace(project.analysis, models=models), runs=runs, selected=models[0].id
+    )
+
+
+@pytest.mark.parametrize("name", ["three_classes", "numbers"])
+def test_the_web_page_stands_alone_and_has_the_facts(app, tmp_path, name):
+    project = kept(name, 0)
+    write_report(project, tmp_path / "r.html")
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert {source[:22] for source in re.findall('(?:src|href)="(.*?)"', page)} == {"data:image/png;base64,"}
+    text = html.unescape(page)
+    metric, value = headline(project.runs[0].on(project.partition), 0)
+    assert re.search(f">{metric}</td><td[^>]*>{metric_text(metric.lower(), value)}<", text)
+    for fact in (
+        str(project.prepared.account),
+        "The seed is 1.",
+        f"Timberline {__version__}",
+        "(cp): 0.01",
+        "1) root",
+    ):
+        assert fact in text
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler")
+def test_the_pdf_has_every_section_and_ends_no_page_on_a_heading(app, tmp_path):
+    project = kept("two_classes", 0, 2, 5)
+    write_report(project, tmp_path / "r.pdf")
+    text = subprocess.check_output(["pdftotext", "-layout", tmp_path / "r.pdf", "-"], encoding="utf-8")
+    sections = ["Data", "Method", "The models compared", *(entry.name for entry in project.analysis.models)]
+    assert re.findall(r"^\W*\d\. (.*)", text, re.MULTILINE) == sections
+    figures = re.findall(r"Figure (\d+)\.", text)
+    assert len(figures) > 5 and figures == [str(n + 1) for n in range(len(figures))]
+    for page in text.split("\f")[:-1]:
+        *_, last, footer = filter(None, map(str.strip, page.splitlines()))
+        assert "Page " in footer and not re.match(r"\d\. |How well|What it has", last)
+
+
+def test_the_window_writes_a_report_with_no_display_and_keeps_users_text_as_text(app, tmp_path, monkeypatch):
+    (tmp_path / "a.csv").write_text(
+        "<i>x,<b>y\n" + "".join(f"{n},{'<=5&' if n < 30 else 'b'}\n" for n in range(90))
+    )
+    app.open(tmp_path / "a.csv")
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    with answering(tmp_path / "report"):
+        choose(file_menu(app.window), "Save a report as HTML")
+    app.settle()
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "Predicting &lt;b&gt;y" in page and "“&lt;=5&amp;” 30 (33.3%)" in page
+    assert "<b>" not in page and "<i>" not in page
+
+
+def test_another_ending_is_refused(tmp_path, capsys):
+    assert main(["report", "a.timberline", "--output", str(tmp_path / "r.docx")]) == 2
+    assert "must end in .pdf or .html" in capsys.readouterr().err
