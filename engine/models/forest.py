@@ -19,7 +19,7 @@ from engine.trees import printing
 from engine.trees.bagging import draw_bag, grow_bagged, tree_generator
 from engine.trees.grove import Grove
 from engine.trees.grower import Rules
-from engine.trees.statistics import described
+from engine.trees.statistics import described, with_improvements
 from engine.trees.summing import sum_staged, sum_trees
 from engine.trees.tree import Tree
 from engine.wording import number
@@ -51,7 +51,8 @@ class ForestModel(Stored):
         return draw_bag(training, tree_generator(self.seed, index))
 
     def member(self, index: int, training: Dataset) -> Tree:
-        return described(self.grove[index], training, np.ones(len(training)), self.bag(index, training))
+        tree = described(self.grove[index], training, np.ones(len(training)), self.bag(index, training))
+        return with_improvements(tree)
 
     def predict(self, x: Floats) -> Floats:
         return self.predict_first(x, self.stages)

@@ -85,10 +85,22 @@ def grow_bagged(
     data: Dataset, rules: Rules, trees: int, seed: int, progress: Progress, lean: bool
 ) -> Bagging:
     """A `lean` run skips the out-of-bag scores."""
+    out_of_bag = _InOrder(data, progress)
+    # The ranks and buffers are freed by now, which matters because joining holds the trees twice.
+    groves, importances = zip(
+        *_grow_batches(data, rules, trees, seed, progress, None if lean else out_of_bag), strict=True
+    )
+    importance = np.sum(importances, axis=0) / trees
+    return Bagging(Grove.joined(groves), importance, out_of_bag.scores(), out_of_bag.errors)
+
+
+def _grow_batches(
+    data: Dataset, rules: Rules, trees: int, seed: int, progress: Progress, out_of_bag: _InOrder | None
+) -> list[tuple[Grove, Floats]]:
+    """Each batch's trees, and their summed importance."""
     ones, real = np.ones(len(data)), data.real_rows
     grower = Grower(data, ones, costs_of(data, ones, {}), progress)
-    out_of_bag = _InOrder(data, progress)
-    x = data.x if lean else for_trees(data.x[:real], trees)
+    x = for_trees(data.x[:real], trees) if out_of_bag else data.x
     batch = min(_ROWS_A_BATCH // len(data) + 1, _MOST_A_BATCH, trees // 8 + 1)
 
     def grow_batch(first: int) -> tuple[Grove, Floats]:
@@ -98,13 +110,9 @@ def grow_bagged(
         grove = grower.grow_many(bags, [int(random.bit_generator.random_raw()) for random in streams], rules)
         nodes = in_data_units(grove.nodes, grower.unit)
         grove = Grove(replace(nodes, improvement=None), grove.roots)
-        if not lean:
-            out_of_bag.add(
-                first, grove.nodes, route_grove(grove, x, skip=np.array([bag[:real] > 0 for bag in bags]))
-            )
+        if out_of_bag:
+            drawn = np.array([bag[:real] > 0 for bag in bags])
+            out_of_bag.add(first, grove.nodes, route_grove(grove, x, skip=drawn))
         return grove, nodes.importance(data.x.shape[1])
 
-    groves, importances = zip(*parallel_map(grow_batch, range(0, trees, batch)), strict=True)
-    return Bagging(
-        Grove.joined(groves), np.sum(importances, axis=0) / trees, out_of_bag.scores(), out_of_bag.errors
-    )
+    return parallel_map(grow_batch, range(0, trees, batch))

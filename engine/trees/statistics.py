@@ -33,3 +33,13 @@ def described(tree: Tree, data: Dataset, weights: Floats | None = None, copies: 
     counts = tree.summed_up(cells.astype(np.float64))
     risk = weight - counts[np.arange(len(tree)), tree.label]
     return replace(tree, counts=counts, shares=counts / divisor[:, None], risk=risk)
+
+
+def with_improvements(tree: Tree) -> Tree:
+    """A `described` tree with each split's fall in Gini impurity, or in the sum of squares."""
+    assert tree.risk is not None and tree.weight is not None
+    impurity = tree.risk if tree.shares is None else tree.weight * (1 - (tree.shares**2).sum(axis=1))
+    inner, improvement = np.flatnonzero(tree.left), np.zeros(len(tree))
+    with np.errstate(invalid="ignore"):  # the squares of a target above 1e154 are infinite
+        improvement[inner] = impurity[inner] - impurity[tree.left[inner]] - impurity[tree.left[inner] + 1]
+    return replace(tree, improvement=improvement)

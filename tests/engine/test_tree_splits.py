@@ -74,6 +74,7 @@ def test_a_bagged_tree_takes_the_best_cut_with_gaps_on_either_side(classes, gaps
             for gaps_low in {False, gaps > 0}
         )
         assert gain(data, rows, reaches(tree, tree.left[node], ends), weights) == approx(most)
+        assert tree.improvement[node] == approx(most)
 
 
 def side_by_hand(split, row):
