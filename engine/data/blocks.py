@@ -43,7 +43,7 @@ class BlockParser:
         # pandas pads a short row without a word, but then the last cell is empty and separators are lacking.
         if blank.any() and not self._has_all_separators(block, pieces, len(blank)):
             return None
-        for piece in pieces:
+        for piece in reversed(pieces):
             if not blank.any():
                 break
             blank &= _gaps(piece)
@@ -104,7 +104,11 @@ class BlockParser:
         categories = (kind.categories for kind in frame.dtypes if isinstance(kind, pd.CategoricalDtype))
         if any(labels.inferred_type != "string" for labels in categories):
             return self._read(block, separator, missing, frozenset())
-        return [_piece(cells) for _, cells in frame.items()]
+        pieces = []
+        for _, cells in frame.items():
+            self.progress.check()
+            pieces.append(_piece(cells))
+        return pieces
 
     def _suspect(self, piece: Piece, column: int) -> bool:
         """Holds a line break, or perhaps the header over again."""
@@ -121,7 +125,7 @@ class BlockParser:
             return False
         between = count_byte(block, separator)
         for piece in pieces if b'"' in block else ():
-            if isinstance(piece, Labels):
+            if isinstance(piece, Labels) and separator in "".join(piece.texts):
                 between -= int(np.array([text.count(separator) for text in piece.texts])[piece.codes].sum())
         return between == rows * (self.layout.width - 1)
 
@@ -168,7 +172,7 @@ def _piece(cells: Any) -> Piece:
         codes, texts = cells.array.codes, cells.array.categories.tolist()
     else:
         codes, distinct = pd.factorize(np.asarray(cells.array, object))
-        texts = list(map(str, distinct))
+        texts = list(map(str, distinct.tolist()))
     if (codes < 0).any():
         codes, texts = np.where(codes < 0, len(texts), codes.astype(np.int32)), [*texts, ""]
     return Labels(codes, texts)

@@ -1,16 +1,18 @@
 """Coding a column of labels, and deciding whether it is a category, dates or text."""
 
 from collections import Counter, defaultdict
+from itertools import compress
 
 import numpy as np
 
+from engine.arrays import Bools
 from engine.data.dates import date_order
 from engine.data.labels import collation_key, folded, tidy
 from engine.data.layout import Layout
 from engine.data.limits import MOST_LEVELS, MOST_SORTED_LEVELS
 from engine.data.missing import WORDS, missing_in_text
 from engine.data.options import ReadOptions
-from engine.data.pieces import Cells, Findings, ReadColumn, each, spread
+from engine.data.pieces import Cells, Findings, ReadColumn, distinct, each, spread
 from engine.data.schema import Column, Kind
 from engine.data.table import ColumnFacts
 from engine.wording import listed, quoted, quoted_list
@@ -18,27 +20,27 @@ from engine.wording import listed, quoted, quoted_list
 
 def label_column(cells: Cells, layout: Layout, options: ReadOptions, findings: Findings) -> ReadColumn:
     missing = missing_in_text(options)
-    texts = each(tidy, cells.texts, cells.progress)
-    _note_oddities(cells, texts, missing, findings)
-    position: dict[str, int] = {}
-    # With too many labels for a category however they merge, they are not worth merging or sorting.
+    texts = cells.tidied()
+    absent = np.array(each(missing.__contains__, texts, cells.progress), bool)
+    _note_oddities(cells, texts, absent, findings)
     if len(texts) <= MOST_SORTED_LEVELS:
         texts = _merged(cells, texts, missing, options.merge_case, findings)
-        position = {level: code for code, level in enumerate(sorted(set(texts) - missing, key=collation_key))}
-    codes = each(
-        lambda text: np.nan if text in missing else position.setdefault(text, len(position)),
-        texts,
-        cells.progress,
-    )
-    values, levels = np.array(codes, np.float64)[cells.codes], list(position)
+        levels = sorted(set(texts) - missing, key=collation_key)
+        position = {level: code for code, level in enumerate(levels)}
+        codes = np.array([position.get(text, np.nan) for text in texts], np.float64)
+    else:  # too many for a category however they merge, so not worth merging or sorting
+        levels, codes = list(compress(texts, (~absent).tolist())), np.where(absent, np.nan, np.cumsum(~absent) - 1)
+        if texts != cells.texts:
+            codes[~absent], levels = distinct(levels, cells.progress)
+    values = codes[cells.codes]
     day_first = date_order(spread(levels)[::10] if len(levels) > 300 else levels)
     kind = Kind.DATE if day_first is not None else _kind(levels, int((~np.isnan(values)).sum()))
     facts = ColumnFacts(decimal=layout.decimal, day_first=bool(day_first))
     return ReadColumn(Column(cells.name, kind, tuple(levels)), values, facts)
 
 
-def _note_oddities(cells: Cells, texts: list[str], missing: frozenset[str], findings: Findings) -> None:
-    if words := sorted((WORDS & missing) & {text for text in texts if len(text) < 5}):
+def _note_oddities(cells: Cells, texts: list[str], absent: Bools, findings: Findings) -> None:
+    if words := sorted(WORDS.intersection(texts[code] for code in np.flatnonzero(absent))):
         advice = "An import setting keeps it as a label."
         findings.add("In ", cells.name, f", {quoted_list(words)} is taken to mean missing. {advice}")
     broken = next((code for code, text in enumerate(texts) if "\n" in text), None)

@@ -36,7 +36,7 @@ def number_column(
     if cells.parsed is not None and decimal != layout.decimal:
         return None
 
-    texts = each(tidy, cells.texts, cells.progress)
+    texts = cells.tidied()
     numbers = np.array(
         each(lambda text: parse_number(text.removesuffix(unit), decimal), texts, cells.progress)
     )

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.data.labels import tidy
 from engine.data.schema import Column
 from engine.data.table import ColumnFacts
 from engine.progress import Progress
@@ -15,6 +17,7 @@ from engine.wording import quoted_list
 
 Item = TypeVar("Item")
 
+_STEP = 5000  # texts between two chances to cancel
 _SAMPLE = 3000
 _MOST_NOTES = 30
 
@@ -42,6 +45,9 @@ class Cells:
     @property
     def counts(self) -> Ints:
         return np.bincount(self.codes + 1, minlength=len(self.texts) + 1)[1:]
+
+    def tidied(self) -> list[str]:
+        return each(str.strip if all(map(str.isascii, self.texts)) else tidy, self.texts, self.progress)
 
 
 class ReadColumn(NamedTuple):
@@ -75,23 +81,33 @@ def joined(name: str, pieces: list[Piece], progress: Progress) -> Cells:
     parsed = np.concatenate(numbers) if numbers else None
     if len(numbers) == len(pieces):
         return Cells(name, [], np.zeros(0, np.int64), parsed, progress)
-    positions: dict[str, int] = {}
-    codes = []
+    lookup, texts = distinct([text for piece in pieces if isinstance(piece, Labels) for text in piece.texts], progress)
+    codes, start = [], 0
     for piece in pieces:
         if isinstance(piece, Labels):
-            lookup = each(lambda text: positions.setdefault(text, len(positions)), piece.texts, progress)
-            codes.append(np.array(lookup, np.int64)[piece.codes])
+            codes.append(lookup[start:][piece.codes])
+            start += len(piece.texts)
         else:
             codes.append(np.full(len(piece), -1, np.int64))
-    return Cells(name, list(positions), np.concatenate(codes), parsed, progress)
+    return Cells(name, texts, np.concatenate(codes), parsed, progress)
+
+
+def distinct(texts: list[str], progress: Progress) -> tuple[Ints, list[str]]:
+    """Each text's position among the distinct ones, and those in the order of their first appearance."""
+    seen: dict[str, int] = {}
+    firsts = np.empty(len(texts), np.int64)
+    for start in range(0, len(texts), _STEP):
+        progress.check()
+        firsts[start : start + _STEP] = list(map(seen.setdefault, texts[start : start + _STEP], count(start)))
+    return (np.cumsum(firsts == np.arange(len(texts))) - 1)[firsts], list(seen)
 
 
 def each(work: Callable[[str], Item], texts: Sequence[str], progress: Progress) -> list[Item]:
     """A map that can be cancelled."""
     results: list[Item] = []
-    for start in range(0, len(texts), 5000):
+    for start in range(0, len(texts), _STEP):
         progress.check()
-        results += map(work, texts[start : start + 5000])
+        results += map(work, texts[start : start + _STEP])
     return results
 
 

@@ -3,7 +3,8 @@
 import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from engine.data import limits
 from engine.data.numbers import is_number
@@ -14,12 +15,13 @@ _PREFERENCE = "\t;|, "  # of two that fit as well, the one that is rarer inside 
 csv.field_size_limit(1 << 30)
 
 
-class Record(NamedTuple):
+@dataclass
+class Record:
     start: int  # the lines that it takes up, counted from 0
     end: int
     cells: list[str]
 
-    @property
+    @cached_property
     def filled(self) -> list[str]:
         return [text for cell in self.cells if (text := cell.strip())]
 
