@@ -38,5 +38,7 @@ def _is_footer(row: Record, set_apart: bool, layout: Layout, block: bytes) -> bo
         return False
     if is_number(first) or any(map(is_number, others[1:])):
         return False
-    prose = not others and (len(first.split()) > 2 or ":" in first or first.endswith("rows)"))
+    # A full row with a long name and nothing else is a row all the same.
+    sentence = len(first.split()) > 2 and (set_apart or len(row.cells) < layout.width)
+    prose = not others and (sentence or ": " in first or first.endswith("rows)"))
     return prose or row.is_comment or (set_apart and len(row.cells) < layout.width) or first.endswith(":")

@@ -48,7 +48,7 @@ def has_names(first: Record, body: Sequence[Record], width: int) -> bool:
     """Whether the first row is unlike the rows below it."""
     body = [row for row in body if len(row.cells) >= width and row.cells != first.cells]
     if not body:
-        return not all(map(_is_value, first.filled))
+        return sum(map(_is_value, first.filled)) <= len(first.filled) / 2
     if len(first.cells) < width:
         return not all(map(_is_value, first.filled))
     numeric = _numeric_columns(body, width)

@@ -48,6 +48,8 @@ def find_layout(name: str, head: bytes, options: ReadOptions) -> Layout:
     separator, rows = _first_rows(name, head, options)
     width = usual_width(rows)
     limits.check_shape(name, 0, width)
+    if width == 1:
+        _check_not_wrapped(name, rows)
     start = find_start(rows, width) if options.skip_lines is None and width > 1 else 0
     titles, first, body = rows[:start], rows[start], rows[start + 1 :]
     named = has_names(first, body, width) if options.header is None else options.header
@@ -98,6 +100,17 @@ def _first_rows(name: str, head: bytes, options: ReadOptions) -> tuple[str, list
     if not rows:
         raise UserError(f"{name} is empty{f' below line {skipped:,}' if options.skip_lines else ''}.")
     return separator, rows
+
+
+def _check_not_wrapped(name: str, rows: Sequence[Record]) -> None:
+    """A spreadsheet that expects another separator puts each line in one cell, and saves it so."""
+    for mark in ",;":
+        counts = {row.cells[0].count(mark) for row in rows}
+        if len(rows) > 1 and len(counts) == 1 and counts != {0} and not is_number(rows[1].cells[0]):
+            raise UserError(
+                f"Each row of {name} is one cell with {SEPARATORS[mark]} inside it. Open the original, or "
+                "split the column in the spreadsheet (Text to Columns)."
+            )
 
 
 def _format_notes(separator: str, width: int, decimal: str, options: ReadOptions) -> list[str]:

@@ -49,7 +49,8 @@ def _tells_class(values: Floats, y: Ints, is_category: bool) -> bool:
     if is_category:  # a level of one row is always pure, and shows nothing
         errors += (counts.sum(axis=1) == 1).sum()
     else:  # each class must keep to its own stretch of the numbers
-        errors += max(np.count_nonzero(np.diff(counts.argmax(axis=1))) - len(sizes) + 1, 0)
+        changes = np.count_nonzero(np.diff(counts[~np.isnan(distinct)].argmax(axis=1)))
+        errors += max(changes - len(sizes) + 1, 0)
     return bool(errors <= _SLACK * to_explain)
 
 

@@ -52,6 +52,11 @@ def number_column(
         if not missing_in_text(options).issuperset(texts):
             return None
     elif not _mostly_numbers(values[~np.isnan(values)], cells.counts[words], sample):
+        if cells.parsed is None and 0 < cells.counts[words].sum() < len(values) / 2:
+            beside = quoted_list([texts[code] for code in words], 3)
+            findings.add(
+                "The numbers in ", cells.name, f" are taken as labels, as they stand beside {beside}."
+            )
         return None
 
     rows = np.flatnonzero(stray[cells.codes] & (cells.codes >= 0))
@@ -86,7 +91,8 @@ def _mostly_numbers(present: Floats, word_counts: Ints, sample: list[str]) -> bo
     """Whether any words are slips. One that recurs among few numbers is a level, like 3+."""
     words = int(word_counts.sum())
     share = words / (words + len(present))
-    if len(np.unique(present[:100_000])) > _FEW:
+    different = len(np.unique(present[:100_000]))
+    if different > _FEW or different > max(4, 0.7 * len(present)):
         return share <= 0.2 or (share <= 0.6 and len(word_counts) <= 3)
     if any(re.fullmatch(r"\d-|\(\d\)", text) for text in sample):  # grades or item numbers, not debits
         return False

@@ -21,12 +21,19 @@ from gui.widgets.dialog import Dialog
 from gui.workspace import Workspace
 
 
+def _label_list(name: str) -> QListWidget:
+    labels = QListWidget()
+    labels.setAccessibleName(name)
+    labels.setSpacing(theme.px(2))
+    labels.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return labels
+
+
 class OrderDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace, category: Column) -> None:
         super().__init__(parent, "Order the labels", "Use this order")
         self._workspace, self._name = workspace, category.name
-        self.levels = QListWidget()
-        self.levels.setAccessibleName("Labels, from low to high")
+        self.levels = _label_list("Labels, from low to high")
         self.levels.addItems(category.levels)
         self.levels.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.levels.setCurrentRow(0)
@@ -101,8 +108,7 @@ class FilterDialog(Dialog):
         self.condition = Picker("Condition", on_pick=lambda _: self._show_condition())
         self.value = QLineEdit()
         self.value.setAccessibleName("Value")
-        self.labels = QListWidget()
-        self.labels.setAccessibleName("Labels")
+        self.labels = _label_list("Labels")
         pickers = row(self.column, self.condition, self.value, stretch=(3, 2, 2))
         self.set_body(column(Label("Use only the rows where"), pickers, self.labels, None))
         self.setMinimumWidth(theme.px(440))

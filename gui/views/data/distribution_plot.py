@@ -1,7 +1,10 @@
 """Bars stacked by class: a histogram for numbers, one bar a label for a category."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QFontMetrics
 
 from engine.data.distribution import Distribution, round_step
 from engine.wording import counted, percent
@@ -11,7 +14,8 @@ from gui.widgets.legend import class_keys
 from gui.widgets.plot import Plot
 
 _MOST_LYING_BARS = 10
-_MOST_KEYS = 12
+_MOST_TICKS = 12
+_MOST_KEYS = 26
 _CLASSES_IN_TIP = 6
 
 
@@ -27,6 +31,7 @@ class DistributionPlot(Plot):
         self._bar = -1
         self.pressed.connect(lambda x, y: self._choose(self._bar_at(x, y)))
         self.stepped.connect(self._step)
+        self.box.sigResized.connect(self._name_bars)
         self.hovered.connect(self._explain)
 
     def show_distribution(self, spread: Distribution, classes: tuple[str, ...], shares: bool) -> None:
@@ -56,9 +61,23 @@ class DistributionPlot(Plot):
         marks = range(0, int(longest + 0.5) + 1, int(round_step(longest / 6, 1)))
         named, counting = ("left", "bottom") if self._lying else ("bottom", "left")
         self.name_ticks(counting, [f"{count:,}" for count in marks], marks)
-        self.name_ticks(named, list(spread.ticks.values()) or spread.bars, list(spread.ticks) or None)
+        self._name_bars()
         self.getAxis(named).setGrid(False)
         self.getAxis(counting).setGrid(45)
+
+    def _name_bars(self) -> None:
+        """As many as there is room for."""
+        if self.spread is None:
+            return
+        ticks = list(self.spread.ticks.items() or enumerate(self.spread.bars))
+        if not self._lying and ticks:
+            metrics = QFontMetrics(theme.font(11))
+            widest = min(max(metrics.horizontalAdvance(name) for _, name in ticks), theme.px(150))
+            room = min(max(int(self.box.width() / (widest + theme.px(14))), 1), _MOST_TICKS)
+            ticks = ticks[:: math.ceil(len(ticks) / room)]
+        self.name_ticks(
+            "left" if self._lying else "bottom", [name for _, name in ticks], [at for at, _ in ticks]
+        )
 
     def _bar_at(self, x: float, y: float) -> int:
         bar = round(y if self._lying else x)

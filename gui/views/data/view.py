@@ -5,8 +5,10 @@ from PySide6.QtWidgets import QSizePolicy
 from engine.data.browsing import overview
 from engine.data.distribution import distribution
 from engine.data.prepare import Prepared
+from engine.data.table import Table
 from engine.data.uses import uses
 from engine.wording import counted, quoted, quoted_list
+from gui.theme import theme
 from gui.view import View
 from gui.views.data.column_detail import ColumnDetail
 from gui.views.data.column_list import ColumnList
@@ -22,6 +24,7 @@ class DataView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._name = ""
+        self._table: Table | None = None
         self.columns = ColumnList(workspace)
         self.detail = ColumnDetail(workspace)
         self.rows = Rows(self)
@@ -32,7 +35,7 @@ class DataView(View):
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         above, below = (
             row(self.columns, self.detail, stretch=(2, 3)),
-            row(self.notes, self.rows, stretch=(2, 3)),
+            row(self.notes, self.rows, stretch=(1, 2)),
         )
         self.setLayout(column(above, below, stretch=(6, 5)))
 
@@ -43,6 +46,7 @@ class DataView(View):
         if self._name not in table.positions:
             self._name = prepared.data.schema.names[0]
         name = self._name
+        self.setMinimumWidth(theme.px(720))
         self.say(*_caption(prepared))
         self.notes.show_notes(prepared)
         seen = self.compute(
@@ -50,6 +54,9 @@ class DataView(View):
         )
         spread = self.compute("Counting values", (prepared, name), lambda _: distribution(prepared, name))
         used_as = uses(table, prepared.choices)
+        if seen and spread:
+            self._table = table
+        self.setEnabled(table is self._table)  # until then the panels still show another table
         if seen:
             self.columns.show_columns(prepared, used_as, seen.missing, name)
             self.rows.show_rows(prepared, seen.fates)

@@ -94,6 +94,12 @@ def test_labels_that_look_like_something_else(read, texts):
     assert cells(column_of(read, texts), "v") == texts
 
 
+def test_a_word_among_numbers_is_a_level_only_if_the_numbers_could_be(read):
+    assert noted(column_of(read, ["0", "1", "2", "3+"] * 5), "“v”", "labels", "“3+”")
+    measured = column_of(read, ["<0.5", "1.2", "3.4", "<0.5", "2.2", "5.5", "1.1"])
+    assert cells(measured, "v") == [None, 1.2, 3.4, None, 2.2, 5.5, 1.1]
+
+
 def test_a_stray_cell_late_in_a_long_file(read, small_blocks):
     table = column_of(read, [*(f"{n}.5" for n in range(2000)), "oops"])
     assert cells(table, "v") == [*(n + 0.5 for n in range(2000)), None]

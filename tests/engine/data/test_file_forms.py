@@ -188,6 +188,8 @@ def test_no_header(read, name):
         ("mass, kg;k\n1,5;a\n2,5;b\n", ("mass, kg", "k"), 2),
         ("a,b,c,d\n1,,,\n,,,4\n1,2,3,4\n", ("a", "b", "c", "d"), 3),
         ("a,b\n1,x\nNA,NA\n2,y\n", ("a", "b"), 3),
+        ("name,a,b\nJo Ann Lee,1,x\nTom A Smith,2,y\nAl B Cooper,,\n", ("name", "a", "b"), 3),
+        ("5.1,3.5,small\n", ("V1", "V2", "V3"), 1),
         ("kind,n\nmean,1\nmax,2\nmean,3\n", ("kind", "n"), 3),
     ],
 )

@@ -47,6 +47,8 @@ CASES = [
     ('a,b\n1,"two\nlines"\n2,x,y\n3,z\n', "Line 4 .* 3 cells"),
     ('a,b\n1,x\n2,"y\n3,z\n', "Line 3 .* quotation mark"),
     ('a,b\n1,"x\n2,y\n3,"z"\n4,w\n', "Line 2 .* quotation mark"),
+    ('"a,b,""c"""\n"1,2,""x"""\n"3,4,""y"""\n', "one cell with commas"),
+    (xlsx({"One": [["a;b"], ["1;x"], ["2;y"]]}), "one cell with semicolons"),
     (xlsx({"One": FAR_CELL}), "spans over"),
     (ods([["a"]], REPEATED), "spans over"),
     (",".join(["a"] * 25_001) + "\n" + ",".join(["1"] * 25_001), "more than 25,000 columns"),
