@@ -1,0 +1,37 @@
+"""Times the engine against its peers, and prints the tables of docs/speed.md."""
+
+import argparse
+import sys
+import time
+from functools import partial
+
+from tests.benchmarks import costs, page
+from tests.benchmarks.jobs import JOBS
+from tests.benchmarks.problems import NAMES, USUAL
+from tests.benchmarks.races import race
+
+QUICK = {"growth": costs.growth, "reading": costs.reading, "machine": costs.machine}
+HEAVY = {"compiling": costs.compiling, "memory": costs.memory}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    add = parser.add_argument
+    add("--jobs", nargs="+", choices=[*JOBS, *QUICK, *HEAVY], default=[*JOBS, *QUICK], help="only these")
+    add("--heavy", dest="jobs", action="store_const", const=[*HEAVY], help="only compiling and memory")
+    add("--data", nargs="+", choices=NAMES, default=USUAL, help="race on these")
+    add("--write", action="store_true", help="also put each table in its place in docs/speed.md")
+    arguments = parser.parse_args()
+    if arguments.write and arguments.data != USUAL:
+        parser.error("the page's tables hold the usual data, so --write cannot go with --data")
+    sections = {key: partial(race, key, arguments.data) for key in JOBS} | QUICK | HEAVY
+    for key in arguments.jobs:
+        start = time.perf_counter()
+        text = sections[key]()
+        print(f"### {key}\n\n{text}\n", flush=True)
+        print(f"({key} took {time.perf_counter() - start:.0f} s)\n", file=sys.stderr)
+        if arguments.write:
+            page.fill(key, text)
+
+
+main()
