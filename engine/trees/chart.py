@@ -1,6 +1,6 @@
 """A tree with the words and figures that describe its nodes, each quick to look up while drawing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from engine.data.dataset import Dataset
 from engine.data.schema import Schema
 from engine.trees import wording
 from engine.trees.codes import LEFT, RIGHT
+from engine.trees.layout import Layout, tidy_layout
 from engine.trees.tree import Tree
 from engine.wording import counted, number, percent
 
@@ -26,11 +27,16 @@ class TreeChart:
         Floats  # for each node, its variable's nearest values under and from its cut; NaN if there is none
     )
     value_name: str = "mean"
+    _conditions: dict[tuple[int, int, int], str] = field(default_factory=dict)  # asked for at every frame
 
     @property
     def classes(self) -> tuple[str, ...]:
         """Empty for a tree that predicts numbers, as a gradient booster's do whatever the target."""
         return () if self.tree.shares is None else self.schema.classes
+
+    @property
+    def shows_steps(self) -> bool:
+        return not self.classes and self.value_name == "step"
 
     @property
     def size(self) -> Ints:
@@ -39,7 +45,18 @@ class TreeChart:
 
     @cached_property
     def value_range(self) -> tuple[float, float]:
-        return float(self.tree.value.min()), float(self.tree.value.max())
+        """For steps it is centred on 0, so that the colours tell up from down."""
+        low, high = float(self.tree.value.min()), float(self.tree.value.max())
+        return (-max(-low, high), max(-low, high)) if self.shows_steps else (low, high)
+
+    def value_text(self, value: float) -> str:
+        """To the same places for all nodes, and enough of them to tell the nodes apart."""
+        low, high = self.value_range
+        if not 1e-3 <= high - low < 1e15:
+            return number(
+                value, 4 if high == low else 4 + max(int(np.log10(abs(value) / (high - low) + 1)), 0)
+            )
+        return f"{value:z,.{max(3 - int(np.floor(np.log10(high - low))), 0)}f}"
 
     @cached_property
     def position(self) -> Floats:
@@ -52,7 +69,17 @@ class TreeChart:
         """What colours a node: its class, or one of the SHADES."""
         return self.tree.label if self.classes else np.rint(self.position * (SHADES - 1)).astype(np.int64)
 
-    def widths(self, splits: Bools) -> Floats:
+    def layout(self, splits: Bools) -> Layout:
+        """With just these nodes split."""
+        if np.array_equal(splits, ~self.tree.is_leaf):
+            return self.whole_layout
+        return tidy_layout(self.tree, splits, self._widths(splits))
+
+    @cached_property
+    def whole_layout(self) -> Layout:
+        return tidy_layout(self.tree, None, self._widths(~self.tree.is_leaf))
+
+    def _widths(self, splits: Bools) -> Floats:
         """The room that each node's words need, in steps of the layout, when these nodes are split."""
         tree, columns = self.tree, self.schema.predictors
         names = np.array([len(column.name) for column in columns])
@@ -63,12 +90,15 @@ class TreeChart:
         return np.clip(letters / _LETTERS_A_SLOT, 1, _MOST_SLOTS)
 
     def variable(self, node: int) -> str:
-        return self.schema.names[self.tree.variable[node]]
+        return self.schema.predictors[self.tree.variable[node]].name
 
     def condition(self, node: int, side: int, most_levels: int = 0) -> str:
         """Such as `< 2.45`, with no more digits than it takes to send the rows the same way."""
-        x = np.broadcast_to(self.around[node, :, None], (2, len(self.schema.predictors)))
-        return wording.condition(self.tree.split(node), side, self.schema, x, most_levels)
+        if (key := (node, side, most_levels)) not in self._conditions:
+            self._conditions[key] = wording.condition(
+                self.tree.split(node), side, self.schema, None, most_levels
+            )
+        return self._conditions[key]
 
     def split_text(self, node: int, side: int = LEFT, most_levels: int = 0) -> str:
         return f"{self.variable(node)} {self.condition(node, side, most_levels)}"
@@ -76,17 +106,15 @@ class TreeChart:
     def answers(self, node: int) -> list[str]:
         """What leads into a node other than the root: the wordings to choose from, the fullest first."""
         above, side = self.tree.parent[node], self.tree.side(node)
-        column, split = self.schema.predictors[self.tree.variable[above]], self.tree.split(above)
-        labels = (
-            wording.side_levels(split, side, column) if column.is_category and split.cut != np.inf else []
-        )
-        if not labels:
+        column = self.schema.predictors[self.tree.variable[above]]
+        by_label = column.is_category and self.tree.cut[above] != np.inf
+        if not (labels := by_label and wording.side_levels(self.tree.split(above), side, column)):
             return [self.condition(above, side)]
         shorter = [f"{', '.join(labels[:n])} +{len(labels) - n}" for n in (5, 3, 2, 1) if n < len(labels)]
         return [", ".join(labels), *shorter, *[counted(len(labels), "level")] * (len(labels) > 1)]
 
     def outcome(self, node: int) -> str:
-        return self.classes[self.tree.label[node]] if self.classes else number(self.tree.value[node])
+        return self.classes[self.tree.label[node]] if self.classes else self.value_text(self.tree.value[node])
 
     def share(self, node: int) -> float:
         """Of the class that the node predicts."""
@@ -121,10 +149,17 @@ def share_text(share: float) -> str:
 
 def chart_of(tree: Tree, data: Dataset, value_name: str = "") -> TreeChart:
     """`data` is what the tree was grown on. This sorts columns: for large data, not on the UI thread."""
-    around = np.full((len(tree), 2), np.nan)
+    if tree.neighbours is None:
+        tree = replace(tree, neighbours=_neighbours(tree, data.x))
+    chart = TreeChart(tree, data.schema, value_name or ("step" if data.schema.classes else "mean"))
+    _ = tree.numbers, chart.whole_layout  # cached now, so that drawing need not wait for them
+    return chart
+
+
+def _neighbours(tree: Tree, x: Floats) -> Floats:
+    neighbours = np.zeros((len(tree), 2))
     for variable in np.unique(tree.variable[~tree.is_leaf]):
-        nodes = np.flatnonzero(tree.variable == variable)
-        values = np.concatenate([[np.nan], np.sort(data.x[:, variable]), [np.nan]])
-        around[nodes] = values[np.searchsorted(values[1:], tree.cut[nodes])[:, None] + np.arange(2)]
-    _ = tree.parent, tree.depth, tree.numbers  # cached now, so that drawing need not wait for them
-    return TreeChart(tree, data.schema, around, value_name or ("step" if data.schema.classes else "mean"))
+        nodes, column = np.flatnonzero(tree.variable == variable), x[:, variable]
+        values = np.concatenate([[-np.inf], np.sort(column[~np.isnan(column)]), [np.inf]])
+        neighbours[nodes] = values[np.searchsorted(values[1:], tree.cut[nodes])[:, None] + np.arange(2)]
+    return neighbours

@@ -74,12 +74,10 @@ class Cuts:
         low, high = self.values[start - 1 : start + 1].tolist()
         middle = low / 2 + high / 2
         cut = np.floor(middle) + 0.5 if self.column.is_category else middle if middle > low else high
-        return Split(self.variable, float(cut), improvement=gain)
+        return Split(self.variable, float(cut), improvement=gain, neighbours=(low, high))
 
     def text(self, index: int, side: int = LEFT, most_levels: int = 3) -> str:
-        start = self.first_above[index]
-        x = np.broadcast_to(self.values[start - 1 : start + 1, None], (2, len(self.schema.predictors)))
-        return split_text(self.split(index), side, self.schema, x, most_levels)
+        return split_text(self.split(index), side, self.schema, None, most_levels)
 
     def sides(self, index: int) -> tuple[Side, Side]:
         rows, totals = int(self.rows_below[index]), self.totals_below[index]
@@ -94,7 +92,9 @@ def cuts_of(probe: Probe, rows: Ints, variable: int, split: Split | None = None)
         return None
     column, classes = whole.schema.predictors[variable], len(whole.schema.classes)
     values, ranks = np.unique(known.x[:, 0], return_inverse=True)
-    side = np.zeros(len(values)) if split is None else sides(replace(split, variable=0), values[:, None])
+    side: Ints = np.zeros(len(values), np.int64)
+    if split is not None:
+        side = sides(replace(split, variable=0), values[:, None])
     if column.is_category and not column.ordered:
         order = _level_order(known, ranks, side)
         values, ranks, side = values[order], np.argsort(order)[ranks], side[order]
@@ -153,6 +153,4 @@ def _totals(known: Dataset, stretch: Ints) -> Floats:
     weights, classes = known.row_weights, len(known.schema.classes)
     if not classes:
         return np.column_stack([np.bincount(stretch, weights), np.bincount(stretch, weights * known.y)])
-    return np.bincount(stretch * classes + known.y, weights, (stretch.max() + 1) * classes).reshape(
-        -1, classes
-    )
+    return spread.class_totals(stretch, known.y, weights, classes)

@@ -12,11 +12,12 @@ from engine.trees.routing import Step, path, sides
 from engine.trees.rules import node_conditions
 from engine.trees.study import Study
 from engine.trees.tree import Split
-from engine.trees.wording import cut_text, number_text, split_text
+from engine.trees.wording import condition, number_text, split_text
 from engine.wording import counted, percent
 
 _MOST_RIVALS = 5
 _MOST_LEVELS = 4
+_SIGNS = {"<": "under", "≤": "at most", "≥": "at least", ">": "over"}
 _WAYS = ("left", "right")
 
 
@@ -132,9 +133,10 @@ def _test_text(study: Study, split: Split, side: int, case: Floats) -> str:
     if column.is_category or math.isnan(value) or split.cut == np.inf:
         return _value_text(column, value)
     # With the case among them, the values settle enough digits for the comparison to read true.
-    cut = cut_text(split.cut, np.append(study.data.x[:, split.variable], value))
-    below = split.below_left == (side == LEFT)
-    return f"{_value_text(column, value)}, {'under' if below else 'at least'} {cut}"
+    values = np.append(study.data.x[:, split.variable], value)[:, None]
+    schema = replace(study.data.schema, predictors=(column,))
+    sign, cut = condition(replace(split, variable=0), side, schema, values).split()
+    return f"{_value_text(column, value)}, {_SIGNS[sign]} {cut}"
 
 
 def _step_text(study: Study, step: Step, case: Floats) -> str:

@@ -20,7 +20,7 @@ MOST_LEAVES_LISTED = 20_000
 class _Limits:
     """All that the splits on the way to a node say about one variable."""
 
-    low: str = ""
+    low: str = ""  # such as "≥ 8.5"
     high: str = ""
     levels: tuple[str, ...] | None = None
     gap: str = ""  # "is known" or "is missing"
@@ -34,14 +34,9 @@ class _Limits:
             labels = [*self.levels[:most_levels], f"{rest} more"] if cut_short else self.levels
             return f"{name} = " + " or ".join(filter(None, [", ".join(labels[:-1]), labels[-1]]))
         if self.low and self.high:
-            return f"{self.low} ≤ {name} < {self.high}"
-        return (
-            f"{name} ≥ {self.low}"
-            if self.low
-            else f"{name} < {self.high}"
-            if self.high
-            else f"{name} {self.gap}"
-        )
+            sign, cut = self.low.split()
+            return f"{cut} {'≤' if sign == '≥' else '<'} {name} {self.high}"
+        return f"{name} {self.low or self.high or self.gap}"
 
 
 Rule = dict[str, _Limits]
@@ -62,7 +57,7 @@ def _narrowed(chart: TreeChart, rule: Rule, node: int) -> Rule:
         new = replace(old, levels=tuple(label for label in labels if label in allowed))
     else:
         # A later cut lies among the rows that the earlier ones let through, so it is the tighter.
-        cut = chart.condition(above, side)[2:]
+        cut = chart.condition(above, side)
         new = replace(old, high=cut) if split.below_left == (side == LEFT) else replace(old, low=cut)
     return {**rule, name: new}
 
@@ -100,7 +95,7 @@ def _check_size(chart: TreeChart) -> None:
 def rules_text(chart: TreeChart, progress: Progress = Progress()) -> str:
     """One rule a leaf, from left to right."""
     _check_size(chart)
-    subject = "step" if chart.value_name == "step" and not chart.classes else chart.schema.target.name
+    subject = "step" if chart.shows_steps else chart.schema.target.name
     blocks = []
     for node, rule in _leaf_rules(chart, progress):
         rows = counted(int(chart.size[node]), "row")
@@ -113,10 +108,4 @@ def rules_text(chart: TreeChart, progress: Progress = Progress()) -> str:
 
 def rpart_text(chart: TreeChart) -> str:
     _check_size(chart)
-    tree = chart.tree
-    # The values next to the cuts settle their digits as well as all rows would.
-    used, counts = np.unique(tree.variable[~tree.is_leaf], return_counts=True)
-    x = np.full((2 * counts.max(initial=0), len(chart.schema.predictors)), np.nan, order="F")
-    for variable, count in zip(used, counts, strict=True):
-        x[: 2 * count, variable] = chart.around[tree.variable == variable].ravel()
-    return tree_text(tree, chart.schema, x)
+    return tree_text(chart.tree, chart.schema)

@@ -79,13 +79,19 @@ def class_bars(
         numbers = np.floor((places - origin) / step).astype(np.int64)
         starts = origin + step * np.arange(numbers[0], numbers[-1] + 1)
         starts, ends, bins = starts + step * 0.04, starts + step * 0.96, (numbers - numbers[0])[ranks]
-    heights = np.bincount(bins * classes + y, weights, len(starts) * classes).reshape(-1, classes)
+    heights = class_totals(bins, y, weights, classes)
     totals = heights.sum(axis=1)
     tallest, second = int(totals.argmax()), np.sort(totals)[-2:][0]
     if len(totals) < 8 or not 0 < _SPIKE * second < totals[tallest]:
         return Bars(starts, ends, heights)
     heights[tallest] *= 1.5 * second / totals[tallest]
     return Bars(starts, ends, heights, (float(ends[tallest]), float(totals[tallest])))
+
+
+def class_totals(groups: Ints, y: Ints, weights: Floats, classes: int) -> Floats:
+    """Groups by classes: their weight."""
+    totals = np.bincount(groups * classes + y, weights, (groups.max() + 1) * classes)
+    return np.asarray(totals, np.float64).reshape(-1, classes)
 
 
 def scatter(axis: Axis, ranks: Ints, y: Floats) -> tuple[Floats, Floats]:

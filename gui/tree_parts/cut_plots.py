@@ -42,7 +42,7 @@ class CutPlots(QWidget):
         schema, colours = cuts.schema, theme.colours
         if legend and len(schema.classes) <= _MOST_KEYS:
             self.spread.set_legend(class_keys(schema.classes, symbols=False))
-        self.spread.set_labels("", "Rows" if schema.classes else schema.target.name)
+        self.spread.set_labels("", "Rows" if schema.classes else self._target_label(schema.target.name))
         self.gain.set_labels(cuts.column.name + " (uneven scale)" * cuts.axis.uneven, "Improvement")
         self._draw_rows(cuts)
         self._name_ticks()
@@ -78,6 +78,10 @@ class CutPlots(QWidget):
             for line in self._lines:
                 line.setValue(place)
 
+    def _target_label(self, name: str) -> str:
+        room = theme.px(150 if self._draggable else 70)
+        return QFontMetrics(theme.font(12)).elidedText(name, Qt.TextElideMode.ElideRight, room)
+
     def _draw_rows(self, cuts: Cuts) -> None:
         if cuts.points is not None:
             self.spread.points(*cuts.points, faded(theme.colours.muted, 0.45), size=4)
@@ -111,7 +115,9 @@ class CutPlots(QWidget):
         """As many names as have room side by side."""
         ticks = self.cuts.axis.ticks if self.cuts is not None else None
         for plot in (self.spread, self.gain):
-            plot.getAxis("left").setWidth(theme.px(52))
+            plot.getAxis("left").setWidth(
+                theme.px(52 if self.cuts is None or self.cuts.improvements.max(initial=0) < 9000 else 66)
+            )
             plot.name_ticks("bottom", None)
             if ticks:
                 metrics, room = QFontMetrics(theme.font(11)), max(self.width() - theme.px(70), 1)

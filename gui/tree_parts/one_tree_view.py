@@ -15,7 +15,9 @@ class OneTreeView(View):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.member = QSpinBox(keyboardTracking=False, accessibleName="Tree number", minimum=1)
+        self.member = QSpinBox(minimum=1)
+        self.member.setKeyboardTracking(False)
+        self.member.setAccessibleName("Tree number")
         self.member.valueChanged.connect(self._choose_member)
         self.member_picker = boxed(row(Label("Tree", role="muted"), self.member, spacing=4))
 

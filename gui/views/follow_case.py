@@ -80,14 +80,13 @@ class FollowCaseView(OneTreeView):
     def _caption(self, study: Study, journey: Journey) -> str:
         data, position, chart = self.run.data, self.editor.position, study.chart
         row_name = f"Row {data.row_ids[position] + 1:,}"
-        is_step = chart.value_name == "step" and not chart.classes
-        result = f"{'adds a step of' if is_step else 'predicts'} {chart.outcome(journey.end)}"
+        result = f"{'adds a step of' if chart.shows_steps else 'predicts'} {chart.outcome(journey.end)}"
         if self.editor.is_edited:
             opening, truth = f"{row_name}, as you changed it,", ""
         else:
             opening = row_name
             target = data.schema.target
-            truth = f" The data's {target.name} is {value_cell(target, data.y[position]).text}."
+            truth = f" In truth, {target.name} = {value_cell(target, data.y[position]).text}."
         hint = " Blank a value in bold to see what stands in for it." * (
             bool(journey.variables) and not journey.detours
         )

@@ -83,7 +83,8 @@ class CaseEditor(QWidget):
         self._mattering: Collection[int] = ()
         self.picker = CasePicker(workspace)
         self._restore = IconButton("arrow-counter-clockwise", "Back to the row's own values", self.restore)
-        self.search = QLineEdit(placeholderText="Find a variable", accessibleName="Find a variable")
+        self.search = QLineEdit(placeholderText="Find a variable")
+        self.search.setAccessibleName("Find a variable")
         self.search.textChanged.connect(self._show_fields)
         self.problem = Label(role="warning", wrap=True)
         self._more = Label(role="muted", wrap=True)
@@ -175,7 +176,7 @@ class CaseEditor(QWidget):
             field.show()
             self.setTabOrder(before, field.input)
             self.setTabOrder(field.input, field.blank)
-            before = field.blank  # type: ignore[assignment]
+            before = field.blank
 
     def _new_field(self, predictor: int) -> ValueField:
         assert self._data is not None

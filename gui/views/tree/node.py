@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QStackedWidget, QTableView, QWidget
+from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTableView, QWidget
 
 from engine.trees.cuts import Cuts
 from engine.trees.explaining import Named, NodeAccount
@@ -123,5 +123,6 @@ class NodePanel(QWidget):
 def _fill(table: TableView, columns: dict[str, str], rows: list[list[Cell]]) -> None:
     none = [[Cell("None", muted=True), *[Cell("")] * (len(columns) - 1)]]
     table.set_rows(list(columns), rows or none, list(columns.values()))
+    table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
     table.setEnabled(bool(rows))
     table.choose_row(None)

@@ -1,5 +1,6 @@
 """The errors of a tree's nested subtrees, and the ways to choose one."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from engine.trees.subtrees import prune_setting
 from engine.wording import fixed, number
 from gui.theme import faded, theme
 from gui.widgets.card import Card
-from gui.widgets.controls import button, column, row
+from gui.widgets.controls import Label, button, column, row
 from gui.widgets.legend import Key
 from gui.widgets.plot import DASHED, SOLID, Plot
 from gui.widgets.table import Cell, TableView
@@ -66,7 +67,7 @@ class PruningPanel(QWidget):
         for each in self.buttons.values():
             each.setCheckable(True)
         self.new_folds = button("New folds", self._new_folds, tip="Deal the rows into other cp folds.")
-        curve = Card("Pruning: drag to cut back", self.plot)
+        curve = Card("Pruning", self.plot, Label("Drag to cut the tree back", role="muted"))
         curve.body.addLayout(row(*self.buttons.values(), self.new_folds, spacing=3, margins=(0, 4, 0, 0)))
         self.setLayout(column(curve, Card("cp table", self.table), stretch=(5, 3)))
 
@@ -171,10 +172,13 @@ class PruningPanel(QWidget):
         plot.getAxis("bottom").setHeight(theme.px(52))
 
     def _fill_table(self, cps: CpTable) -> None:
+        columns, best_row = (cps.cp, cps.nsplit + 1, cps.rel_error, cps.xerror, cps.xstd), cps.best_row
+
+        @cache
         def cell(row: int, column: int) -> Cell:
-            value = float((cps.cp, cps.nsplit + 1, cps.rel_error, cps.xerror, cps.xstd)[column][row])
+            value = float(columns[column][row])
             text = number(value, 3) if column == 0 else f"{value:,.0f}" if column == 1 else fixed(value)
-            best = column == 3 and row == cps.best_row
+            best = column == 3 and row == best_row
             return Cell(text, value, bold=best, tip="The smallest" if best else number(value, 8))
 
         count = 5 if cps.validated else 3

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from engine.models.registry import learner
-from engine.trees.abilities import HasCpTable
+from engine.trees.abilities import CpTable, HasCpTable
 from engine.trees.cuts import cuts_of
 from engine.trees.explaining import NodeAccount, account_of
 from engine.trees.study import Study
@@ -26,17 +26,18 @@ class TreeView(OneTreeView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._study: Study | None = None
+        self._cps: CpTable | None = None
         self._own_marks = NO_MARKS
         self._marks_due = False
         self._panel_width = 0
 
         self.canvas = TreeCanvas(selectable=True)
         self.canvas.node_chosen.connect(self._node_chosen)
-        self.depth = Picker("Depth shown", on_pick=self._depth_picked)
+        self.depths = Picker("Depth shown", on_pick=self._depth_picked)
         self.wide = IconButton("columns", "Hide or show the side panel", self.redraw)
         self.wide.setCheckable(True)
         self.card = Card(
-            "", self.canvas, self.member_picker, self.depth, self.canvas.zoom_buttons(), self.wide
+            "", self.canvas, self.member_picker, self.depths, self.canvas.zoom_buttons(), self.wide
         )
         self.pruning = PruningPanel(workspace)
         self.pruning.moved.connect(self._fold)
@@ -60,12 +61,11 @@ class TreeView(OneTreeView):
         if (study := self.study(unpruned=True)) is None:
             return
         self._study, model = study, self.run.model
-        prunable = isinstance(model, HasCpTable)
+        prunable, self._cps = isinstance(model, HasCpTable), None
         if isinstance(model, HasCpTable):
             self._follow_pruning(model)
         self.card.set_title(self.tree_name)
         self._fold()
-        self._offer_depths(study)
         self._show_marks(study)
 
         selected = self.canvas.emphasis.selected
@@ -80,8 +80,9 @@ class TreeView(OneTreeView):
         self._help_with_root(study, account)
 
     def marks_changed(self) -> None:
-        if self.workspace.marks is self._own_marks:
+        if self._study and self.workspace.marks is self._own_marks:
             self.canvas.emphasise(marked=None)
+            self._fold()
         else:
             self.redraw()
 
@@ -89,40 +90,51 @@ class TreeView(OneTreeView):
         """Pruning needs no refit, so the tree takes its new size without waiting for one."""
         assert self.workspace.entry
         spec, table = self.workspace.entry.spec, model.cp_table
+        self._cps = table
         params = learner(spec.learner).complete(spec.params)
         self.pruning.follow(table, table.row_at(model.pruned(params["prune"]).chosen_cp), params)
 
     def _fold(self) -> None:
         """Also each step of a pruning drag."""
         assert self._study
-        chart, model = self._study.chart, self.workspace.run and self.workspace.run.model
-        splits, scores = None, ""
-        if isinstance(model, HasCpTable) and chart.tree is model.full_tree:
-            assert chart.tree.complexity is not None
-            splits = chart.tree.complexity > model.cp_table.cp[self.pruning.row]
-            scores = f" {self.pruning.summary()}" * bool(splits[0])
-        self.canvas.show_tree(chart, splits)
+        chart, splits, scores = self._study.chart, None, ""
+        if self._cps is not None and chart.tree.complexity is not None and len(chart.tree) > 1:
+            splits = chart.tree.complexity > self._cps.cp[self.pruning.row]
+            scores = f" {self.pruning.summary()}"
+        if self.canvas.show_tree(chart, splits):
+            self._offer_depths(self._study)
         if self.canvas.camera and (selected := self.canvas.emphasis.selected) is not None:
             self.canvas.select(int(self.canvas.camera.layout.stand_in[selected]))
         leaves = counted(int(self.canvas.splits.sum()) + 1, "leaf", "leaves")
-        self.say(
-            f"{leaves}, {self._grown_on(self._study)}.{scores} Click a node to open it.", self._study.warning
+        self.say(f"{leaves}, {self._grown_on(self._study)}.{scores} {self._hint()}", self._study.warning)
+
+    def _hint(self) -> str:
+        marks = self.workspace.marks
+        if self._shows_marks:
+            return f"Badges count the {counted(len(marks.row_ids), 'marked row')}: {marks.description}."
+        return "Click any node."
+
+    @property
+    def _shows_marks(self) -> bool:
+        """The rows of the chosen node need no marking here."""
+        marks = self.workspace.marks
+        return len(marks.row_ids) > 0 and (
+            marks is not self._own_marks or self.canvas.emphasis.selected is None
         )
 
     def _grown_on(self, study: Study) -> str:
         rows, target = counted(int(study.chart.size[0]), "training row"), study.data.schema.target
         drawn = "a bootstrap sample of " if study.is_bootstrap else ""
-        aim = target.name if target == self.run.data.schema.target else f"the {target.name}"
+        aim = f"the {target.name}" if study.chart.shows_steps else target.name
         return f"grown on {drawn}{rows} to predict {aim}"
 
     def _offer_depths(self, study: Study) -> None:
         deepest = min(int(study.tree.depth.max()), _MOST_DEPTHS_OFFERED)
-        self.depth.set_options(
+        self.depths.set_options(
             {0: "All depths", **{depth: f"To depth {depth}" for depth in range(1, deepest)}}
         )
-        self.depth.setVisible(deepest > 1)
-        if self.depth.value and not self.canvas.collapsed.any():
-            self._limit_depth()
+        self.depths.setVisible(deepest > 1)
+        self._limit_depth()
 
     def _depth_picked(self, _depth: int) -> None:
         self._limit_depth()
@@ -131,7 +143,7 @@ class TreeView(OneTreeView):
     def _limit_depth(self) -> None:
         assert self._study
         depths = self._study.tree.depth
-        self.canvas.collapse(depths >= (self.depth.value or len(depths)))
+        self.canvas.collapse(depths >= (self.depths.value or len(depths)))
 
     def _explain(self, study: Study, node: int) -> NodeAccount | None:
         pruned = not self.canvas.splits[node]
@@ -167,7 +179,7 @@ class TreeView(OneTreeView):
 
     def _show_marks(self, study: Study) -> None:
         marks, counts = self.workspace.marks, None
-        if len(marks.row_ids) and marks is not self._own_marks:
+        if self._shows_marks:
             counts = self.compute(
                 "Placing the marked rows", (study, marks), lambda _: study.count_marked(marks.row_ids)
             )

@@ -5,26 +5,29 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from engine.arrays import Floats, Ints
-from gui.theme import theme
+from engine.arrays import Ints
 from gui.widgets.tree_drawing.camera import Detail
-from gui.widgets.tree_drawing.scene import Scene, mixed
+from gui.widgets.tree_drawing.scene import Scene
 
 _WIDEST = {Detail.FULL: 22, Detail.MEDIUM: 17, Detail.BRIEF: 13, Detail.OVERVIEW: 11}
-_MOST_CURVES = 130  # wide curves are slow to paint, so the thinnest of a crowd become straight hairlines
+_MOST_CURVES = 140  # in an overview; the smallest branches of a larger crowd are straight
+_MOST_STROKES = 50  # likewise, as any line wider than a pixel is slow to paint
 
 
 def paint_branches(painter: QPainter, scene: Scene) -> None:
     nodes = _in_sight(scene)
-    nodes = nodes[np.argsort(-scene.chart.size[nodes], kind="stable")]
-    _paint_hairlines(painter, scene, nodes[_MOST_CURVES:])
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    for node in nodes[:_MOST_CURVES].tolist():
+    least = 1.3 * scene.unit
+    if scene.detail == Detail.OVERVIEW and len(nodes) > _MOST_STROKES:
+        least, nodes = 1, nodes[np.argsort(-scene.chart.size[nodes])]
+        _paint_hairlines(painter, scene, nodes[_MOST_CURVES:])
+        nodes = nodes[:_MOST_CURVES]
+    for node in nodes.tolist():
         thin = _width(scene, node) < 3 * scene.unit
-        strength = 0.16 if scene.is_faint(node) else 0.62 if thin else 0.4
-        _paint_curve(painter, scene, node, mixed(theme.colours.surface, scene.colour(node), strength))
+        strength = 0.16 if scene.is_faint(node) else 0.66 if thin else 0.4
+        _paint_curve(painter, scene, node, scene.colour(node, strength), least)
     for node in scene.path[1:]:
-        _paint_curve(painter, scene, node, scene.colour(node), least=2.5)
+        _paint_curve(painter, scene, node, scene.colour(node), 2.5 * scene.unit)
 
 
 def _in_sight(scene: Scene) -> Ints:
@@ -36,10 +39,10 @@ def _in_sight(scene: Scene) -> Ints:
 
 
 def _width(scene: Scene, node: int) -> float:
-    return float(_WIDEST[scene.detail] * scene.unit * scene.chart.size[node] / max(scene.chart.size[0], 1))
+    return _WIDEST[scene.detail] * scene.unit * scene.share(node)
 
 
-def _paint_curve(painter: QPainter, scene: Scene, node: int, colour: QColor, least: float = 1.3) -> None:
+def _paint_curve(painter: QPainter, scene: Scene, node: int, colour: QColor, least: float) -> None:
     parent, width = scene.chart.tree.parent[node], _width(scene, node)
     inset = 0 if scene.detail == Detail.OVERVIEW else scene.detail.height * scene.unit / 2
     # The two branches leave side by side, together as wide as the one that came in.
@@ -50,7 +53,7 @@ def _paint_curve(painter: QPainter, scene: Scene, node: int, colour: QColor, lea
     curve.moveTo(start, top)
     curve.cubicTo(start, (top + level) / 2, end, (top + level) / 2, end, level)
     curve.lineTo(end, bottom)
-    painter.setPen(QPen(colour, max(width, least * scene.unit), c=Qt.PenCapStyle.FlatCap))
+    painter.setPen(QPen(colour, max(width, least), c=Qt.PenCapStyle.FlatCap))
     painter.drawPath(curve)
 
 
@@ -59,9 +62,9 @@ def _paint_hairlines(painter: QPainter, scene: Scene, nodes: Ints) -> None:
     # Lines that would fall on the same pixels are drawn once.
     place = (np.rint(scene.x[nodes]) * 8191 + np.rint(scene.x[parents])) * 8191 + scene.layout.depth[nodes]
     nodes = nodes[np.unique(place, return_index=True)[1]]
-    strength = 0.62 if scene.emphasis.path_end is None else 0.25
+    strength = 0.66 if scene.emphasis.path_end is None else 0.25
     for shade in np.unique(scene.chart.shade[nodes]):
         ends = nodes[scene.chart.shade[nodes] == shade]
-        pairs: Floats = np.column_stack([scene.chart.tree.parent[ends], ends]).ravel()
-        painter.setPen(QPen(mixed(theme.colours.surface, scene.colours[shade], strength), 0))
+        pairs = np.column_stack([scene.chart.tree.parent[ends], ends]).ravel()
+        painter.setPen(QPen(scene.colour(ends[0], strength), 1))
         painter.drawPath(pg.arrayToQPath(scene.x[pairs], scene.y[pairs], connect="pairs"))

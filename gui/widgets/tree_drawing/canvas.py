@@ -1,10 +1,20 @@
 """The tree picture under the user's mouse and keys."""
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from gui.text import tooltip
+from gui.theme import theme
 from gui.widgets.controls import IconButton, boxed, row
 from gui.widgets.tree_drawing.cards import fold_badge
 from gui.widgets.tree_drawing.picture import TreePicture
@@ -25,7 +35,7 @@ class TreeCanvas(TreePicture):
         super().__init__()
         self._selectable = selectable
         self._held_at: QPointF | None = None
-        self._panning = False
+        self._panning = self._ringed = False
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -137,9 +147,29 @@ class TreeCanvas(TreePicture):
         ):
             self.zoom(1 + event.value(), event.position())
             return True
+        closes_node = isinstance(event, QKeyEvent) and event.key() == Key.Key_Escape
+        if (
+            closes_node
+            and event.type() == QEvent.Type.ShortcutOverride
+            and self.emphasis.selected is not None
+        ):
+            event.accept()
+            return True
         return super().event(event)
 
     # Keys
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        # The focus ring is for those who came by keyboard.
+        self._ringed = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+        super().focusInEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._ringed and self.hasFocus():
+            with QPainter(self) as painter:
+                painter.setPen(theme.pen(theme.colours.accent))
+                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, selected = Key(event.key()), self.emphasis.selected

@@ -11,7 +11,7 @@ from engine.trees.chart import share_text
 from engine.wording import counted
 from gui.theme import faded, theme
 from gui.widgets.tree_drawing.camera import Detail
-from gui.widgets.tree_drawing.scene import Scene, mixed
+from gui.widgets.tree_drawing.scene import Scene
 
 CENTRED = Qt.AlignmentFlag.AlignCenter
 _FAINT = 0.6
@@ -128,9 +128,9 @@ def _card_rect(scene: Scene, node: int) -> QRectF:
 def _paint_card(painter: QPainter, scene: Scene, node: int, card: QRectF) -> None:
     colours, unit, style = theme.colours, scene.unit, _STYLES[scene.detail]
     is_end, radius = not scene.layout.is_open[node], (2 + style.margin / 2) * unit
-    outline = mixed(colours.surface, scene.colour(node), 0.75) if is_end else QColor(colours.control)
+    outline = scene.colour(node, 0.75) if is_end else QColor(colours.control)
     painter.setPen(QPen(outline, 1))
-    painter.setBrush(mixed(colours.surface, scene.colour(node), 0.13 * is_end))
+    painter.setBrush(scene.colour(node, 0.13 * is_end))
     if scene.is_collapsed(node):
         painter.drawRoundedRect(card.adjusted(4 * unit, 0, -4 * unit, 4 * unit), radius, radius)
     if node in (scene.emphasis.selected, scene.emphasis.path_end):

@@ -4,13 +4,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from engine.arrays import Ints
 from engine.trees.codes import LEFT
 from gui.theme import theme
 from gui.widgets.tree_drawing.cards import centred, fitting, paint_pill, width_of
-from gui.widgets.tree_drawing.scene import Scene, mixed
+from gui.widgets.tree_drawing.scene import Scene
 
-_MOST_DOTS = 400
-_MOST_NAMES_TRIED = 60
+_MOST_DOTS = 300
+_MOST_NAMES_TRIED = 50
 _FIRST_NAMES = 4
 _MOST_GUARDED = 60
 
@@ -19,8 +20,8 @@ def paint_overview(painter: QPainter, scene: Scene) -> None:
     nodes = scene.in_sight
     nodes = nodes[np.argsort(-scene.chart.size[nodes], kind="stable")]
     picked = [n for n in (scene.emphasis.selected, scene.emphasis.path_end) if n is not None]
-    ends = nodes[~scene.layout.is_open[nodes]][:_MOST_DOTS].tolist()
-    for node in ends:
+    ends = _dotted(scene, nodes[~scene.layout.is_open[nodes]])
+    for node in [*ends, *(node for node in picked if not scene.layout.is_open[node])]:
         _paint_dot(painter, scene, node)
     # A name may hide small leaves, but only one of the first few may hide a large one.
     leaves = [centred(scene.centre(node), *[2 * _radius(scene, node)] * 2) for node in ends[:_MOST_GUARDED]]
@@ -32,15 +33,23 @@ def paint_overview(painter: QPainter, scene: Scene) -> None:
             taken += _paint_name(painter, scene, node, [] if node in picked else in_the_way)
 
 
+def _dotted(scene: Scene, ends: Ints) -> list[int]:
+    """All of them if they are few; else those that are large or have marked rows."""
+    if len(ends) <= _MOST_DOTS:
+        return list(ends.tolist())
+    wanted = scene.chart.size[ends] * _MOST_DOTS > scene.chart.size[0]
+    if scene.emphasis.marked is not None:
+        wanted |= scene.emphasis.marked[ends] > 0
+    return list(ends[wanted][:_MOST_DOTS].tolist())
+
+
 def _radius(scene: Scene, node: int) -> float:
-    share = scene.chart.size[node] / max(scene.chart.size[0], 1)
-    return float(min(max(scene.scale.slot / 7, 1.2), 3.2) + 9 * share**0.5) * scene.unit
+    return float(min(max(scene.scale.slot / 7, 1.2), 3.2) + 9 * scene.share(node) ** 0.5) * scene.unit
 
 
 def _paint_dot(painter: QPainter, scene: Scene, node: int) -> None:
     colours, marked, radius = theme.colours, scene.emphasis.marked, _radius(scene, node)
-    colour = mixed(scene.colour(node), colours.surface, 0.65) if scene.is_faint(node) else scene.colour(node)
-    painter.setBrush(colour)
+    painter.setBrush(scene.colour(node, 0.35 if scene.is_faint(node) else 1))
     if node in (scene.emphasis.selected, scene.emphasis.path_end) or (marked is not None and marked[node]):
         painter.setPen(QPen(QColor(colours.ink), 1.5 * scene.unit))
     else:
@@ -69,7 +78,7 @@ def _paint_name(painter: QPainter, scene: Scene, node: int, in_the_way: list[QRe
     )
     if scene.bounds.contains(centre):
         pill.moveLeft(min(max(pill.left(), scene.bounds.left() + 1), scene.bounds.right() - pill.width() - 1))
-    if any(pill.intersects(other) for other in in_the_way):
+    if any(map(pill.intersects, in_the_way)):
         return []
     outline = colours.surface if not is_open else colours.ink if picked else colours.control
     paint_pill(painter, pill, text, font, colours.ink if is_open else colours.muted, outline)

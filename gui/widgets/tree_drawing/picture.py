@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, QRectF, QSize, QSizeF, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import QEasingCurve, QRectF, QSize, QSizeF, Qt, QVariantAnimation
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.arrays import Bools, Floats
+from engine.arrays import Bools, Floats, Ints
 from engine.trees.chart import TreeChart
-from engine.trees.layout import leaves_below, tidy_layout
+from engine.trees.layout import leaves_below
 from gui.theme import theme
 from gui.widgets.legend import Key, Legend
 from gui.widgets.tree_drawing.branches import paint_branches
@@ -25,8 +25,6 @@ _LARGEST_PAGE = QSizeF(8000, 4000)
 
 
 class TreePicture(QWidget):
-    arranged = Signal()  # the branches on show or the zoom changed
-
     def __init__(self) -> None:
         super().__init__()
         self.chart: TreeChart | None = None
@@ -34,7 +32,7 @@ class TreePicture(QWidget):
         self.emphasis = Emphasis()
         self.splits: Bools = np.zeros(0, bool)
         self.collapsed: Bools = np.zeros(0, bool)
-        self._leaves_below = np.zeros(0, np.int64)
+        self._leaves_below: Ints = np.zeros(0, np.int64)
         self._legend = Legend()
         self._start: tuple[Floats, Floats] | None = None
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_GLIDE_MS)
@@ -48,16 +46,21 @@ class TreePicture(QWidget):
     def minimumSizeHint(self) -> QSize:
         return QSize(160, 110)
 
-    def show_tree(self, chart: TreeChart, splits: Bools | None = None) -> None:
-        """With `splits`, the nodes outside that mask are leaves. The same tree again keeps zoom and picks."""
-        tree, before = chart.tree, self.chart and self.chart.tree
+    def show_tree(self, chart: TreeChart, splits: Bools | None = None) -> bool:
+        """With `splits`, the nodes outside that mask are leaves.
+
+        Returns whether the tree is a new one. The same tree again keeps its zoom and picks.
+        """
+        tree, before = chart.tree, self.chart.tree if self.chart else None
         splits = ~tree.is_leaf if splits is None else splits & ~tree.is_leaf
         same = before is tree or (
             before is not None
             and np.array_equal(before.variable, tree.variable)
             and np.array_equal(before.cut, tree.cut, equal_nan=True)
         )
-        unchanged = same and np.array_equal(splits, self.splits)
+        unchanged = (
+            same and np.array_equal(splits, self.splits) and self.chart and self.chart.schema == chart.schema
+        )
         self.chart, self.splits = chart, splits
         if not same:
             self.camera, self.emphasis, self.collapsed = None, Emphasis(), np.zeros(len(tree), bool)
@@ -67,6 +70,7 @@ class TreePicture(QWidget):
         else:
             self._leaves_below = leaves_below(tree, splits)
             self._arrange()
+        return not same
 
     def emphasise(self, **changes: object) -> None:
         """Set fields of Emphasis."""
@@ -88,11 +92,10 @@ class TreePicture(QWidget):
     def look_through(self, camera: Camera) -> None:
         self.camera = camera
         self.update()
-        self.arranged.emit()
 
     def scene(self) -> Scene | None:
         """Where everything is, once any movement has ended."""
-        return self.camera and self._scene(self.camera, QRectF(self.rect()), self.emphasis)
+        return self._scene(self.camera, QRectF(self.rect()), self.emphasis) if self.camera else None
 
     # Export
 
@@ -107,7 +110,7 @@ class TreePicture(QWidget):
     def paint_whole(self, painter: QPainter) -> None:
         """All that is not collapsed, with the legend, whatever the zoom."""
         if self.camera:
-            page, scale = QRectF(0, 0, *self.whole_size().toTuple()), self._whole_scale()  # type: ignore[misc]
+            page, scale = QRectF(0, 0, *self.whole_size().toTuple()), self._whole_scale()
             camera = Camera(self.camera.layout, self._area(page, scale), fixed=scale)
             self._paint(
                 painter, self._scene(camera, page, replace(self.emphasis, selected=None, hovered=None))
@@ -124,8 +127,7 @@ class TreePicture(QWidget):
 
     def _arrange(self, about: int = 0) -> None:
         assert self.chart
-        opened = self.splits & ~self.collapsed
-        layout = tidy_layout(self.chart.tree, opened, self.chart.widths(opened))
+        layout = self.chart.layout(self.splits & ~self.collapsed)
         if self.camera and self.isVisible() and len(self.splits) <= _MOST_GLIDING_NODES:
             self._start = self._pixels_now(self.camera)
             self._glide.stop()
@@ -193,6 +195,6 @@ class TreePicture(QWidget):
         legend = self._legend_for(scene.bounds.width(), scene.scale)
         top = scene.bounds.height() - legend.maximumHeight()
         painter.fillRect(scene.bounds.adjusted(0, top - 2, 0, 0), QColor(theme.colours.surface))
-        painter.translate(_MARGIN, top)
+        painter.translate(_MARGIN - theme.px(11) - 5, top)  # the first key has no sample
         legend.paint(painter)
         painter.restore()

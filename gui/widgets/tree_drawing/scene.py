@@ -11,9 +11,8 @@ from PySide6.QtGui import QColor, QFont
 from engine.arrays import Bools, Floats, Ints
 from engine.trees.chart import SHADES, TreeChart
 from engine.trees.layout import Layout
-from engine.wording import number
 from gui.theme import theme
-from gui.widgets.legend import Key, class_keys
+from gui.widgets.legend import Key
 from gui.widgets.tree_drawing.camera import Detail, Scale
 
 _WIDEST_NODE = 200
@@ -39,6 +38,8 @@ class Scene:
     splits: Bools  # the nodes that are split, though some may be collapsed
     leaves_below: Ints
     emphasis: Emphasis
+    _fonts: dict[tuple[float, bool], QFont] = field(default_factory=dict)
+    _tints: dict[tuple[int, float], QColor] = field(default_factory=dict)
 
     @cached_property
     def unit(self) -> float:
@@ -65,8 +66,15 @@ class Scene:
     def colours(self) -> list[QColor]:
         return shade_colours(self.chart)
 
-    def colour(self, node: int) -> QColor:
-        return self.colours[self.chart.shade[node]]
+    def colour(self, node: int, strength: float = 1) -> QColor:
+        """Below full strength it fades into the background, yet hides what lies under it."""
+        if (key := (self.chart.shade[node], strength)) not in self._tints:
+            self._tints[key] = _mixed(theme.colours.surface, self.colours[key[0]], strength)
+        return self._tints[key]
+
+    def share(self, node: int) -> float:
+        """Of all rows."""
+        return int(self.chart.size[node]) / max(int(self.chart.size[0]), 1)
 
     def is_faint(self, node: int) -> bool:
         return self.emphasis.path_end is not None and node not in self.path
@@ -75,7 +83,9 @@ class Scene:
         return bool(self.splits[node] and not self.layout.is_open[node])
 
     def font(self, size: float, bold: bool = False) -> QFont:
-        return theme.font(size * self.scale.size, bold)
+        if (size, bold) not in self._fonts:
+            self._fonts[size, bold] = theme.font(size * self.scale.size, bold)
+        return self._fonts[size, bold]
 
     def centre(self, node: int) -> QPointF:
         return QPointF(self.x[node], self.y[node])
@@ -94,7 +104,7 @@ class Scene:
         return int(nodes[near[np.argmin(np.hypot(across, down)[near])]]) if len(near) else None
 
 
-def mixed(first: str | QColor, second: str | QColor, share: float) -> QColor:
+def _mixed(first: str | QColor, second: str | QColor, share: float) -> QColor:
     """`first`, with this share of `second`."""
     a, b = QColor(first), QColor(second)
     parts = (a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue())
@@ -107,20 +117,19 @@ def shade_colours(chart: TreeChart) -> list[QColor]:
         return [QColor(theme.class_colour(k)) for k in range(len(chart.classes))]
     middle = (SHADES - 1) / 2
     return [
-        mixed(theme.colours.faint, theme.class_colour(int(shade > middle)), abs(shade / middle - 1) ** 0.7)
+        _mixed(theme.colours.faint, theme.class_colour(int(shade > middle)), abs(shade / middle - 1) ** 0.7)
         for shade in range(SHADES)
     ]
 
 
 def legend_keys(chart: TreeChart) -> list[Key]:
+    target, colours = chart.schema.target.name, shade_colours(chart)
     if chart.classes:
-        return class_keys(chart.classes, symbols=False)
-    (low, high), colours = chart.value_range, shade_colours(chart)
-    name = f"mean {chart.schema.target.name}" if chart.value_name == "mean" else chart.value_name
-    if low == high:
-        return [Key(f"{name} {number(low)}", colours[SHADES // 2])]
-    return [
-        Key(f"{name}: {number(low)}", colours[0]),
-        Key(number(low / 2 + high / 2), colours[SHADES // 2]),
-        Key(number(high), colours[-1]),
-    ]
+        name, labels = target, list(chart.classes)
+    else:
+        name, (low, high) = "step" if chart.shows_steps else f"mean {target}", chart.value_range
+        labels = [chart.value_text(value) for value in (low, low / 2 + high / 2, high)]
+        colours = colours[:: SHADES // 2]
+        if low == high:
+            labels, colours = labels[1:2], colours[1:2]
+    return [Key(f"{name}:", "transparent"), *map(Key, labels, colours)]
