@@ -1,9 +1,9 @@
 """A column on its way from the parser to the Table."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -81,7 +81,9 @@ def joined(name: str, pieces: list[Piece], progress: Progress) -> Cells:
     parsed = np.concatenate(numbers) if numbers else None
     if len(numbers) == len(pieces):
         return Cells(name, [], np.zeros(0, np.int64), parsed, progress)
-    lookup, texts = distinct([text for piece in pieces if isinstance(piece, Labels) for text in piece.texts], progress)
+    lookup, texts = distinct(
+        [text for piece in pieces if isinstance(piece, Labels) for text in piece.texts], progress
+    )
     codes, start = [], 0
     for piece in pieces:
         if isinstance(piece, Labels):
@@ -94,21 +96,27 @@ def joined(name: str, pieces: list[Piece], progress: Progress) -> Cells:
 
 def distinct(texts: list[str], progress: Progress) -> tuple[Ints, list[str]]:
     """Each text's position among the distinct ones, and those in the order of their first appearance."""
+    hashes = np.sort(
+        np.fromiter(chain.from_iterable(map(hash, part) for part in _parts(texts, progress)), np.int64)
+    )
+    if (hashes[1:] != hashes[:-1]).all():  # identifiers, which would make a large and slow dictionary
+        return np.arange(len(texts)), texts
     seen: dict[str, int] = {}
-    firsts = np.empty(len(texts), np.int64)
-    for start in range(0, len(texts), _STEP):
-        progress.check()
-        firsts[start : start + _STEP] = list(map(seen.setdefault, texts[start : start + _STEP], count(start)))
+    places = count()
+    found = chain.from_iterable(map(seen.setdefault, part, places) for part in _parts(texts, progress))
+    firsts = np.fromiter(found, np.int64)
     return (np.cumsum(firsts == np.arange(len(texts))) - 1)[firsts], list(seen)
 
 
 def each(work: Callable[[str], Item], texts: Sequence[str], progress: Progress) -> list[Item]:
     """A map that can be cancelled."""
-    results: list[Item] = []
+    return list(chain.from_iterable(map(work, part) for part in _parts(texts, progress)))
+
+
+def _parts(texts: Sequence[str], progress: Progress) -> Iterator[Sequence[str]]:
     for start in range(0, len(texts), _STEP):
         progress.check()
-        results += map(work, texts[start : start + _STEP])
-    return results
+        yield texts[start : start + _STEP]
 
 
 def spread(items: list[Item]) -> list[Item]:

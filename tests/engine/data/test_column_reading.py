@@ -115,6 +115,14 @@ def test_a_convention_that_shows_late_holds_for_the_whole_column(read, small_blo
     assert cells(column_of(read, ["1.234"] * 1000 + ["1.234.567"]), "v") == [1234] * 1000 + [1234567]
 
 
+@pytest.mark.parametrize("more", [[], ["K5", " K6", "NA"]])
+def test_more_labels_than_are_worth_sorting(read, more):
+    texts = [f"K{n}" for n in range(10_500)]
+    table = column_of(read, texts + more)
+    assert cells(table, "v") == texts + ["K5", "K6", None][: len(more)]
+    assert table.column("v").levels == tuple(texts)
+
+
 def test_labels_merge_into_their_commonest_spelling(read):
     table = column_of(read, ["Male", "male", "Male", "MALE\xa0", "café", "cafe\u0301"])
     assert cells(table, "v") == ["Male"] * 4 + ["café"] * 2
