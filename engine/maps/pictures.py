@@ -49,7 +49,7 @@ class Picture:
         found = [
             self.fixed_verdicts.get(p.partition) or _verdict(p, rule) for p in _own_predictions(self.run)
         ]
-        return " and ".join(found)
+        return " and ".join([found[0], *(each.removeprefix("wrong ") for each in found[1:])])
 
 
 def _own_predictions(run: Run) -> list[Predictions]:

@@ -40,7 +40,7 @@ class Scatter:
         return f"{drawn}{', with extra of any rare class' if self.favours_rare else ''}."
 
     def among(self, row_ids: Ints) -> Bools:
-        return np.isin(self.data.row_ids[self.rows], row_ids)
+        return np.isin(self.data.row_ids[self.rows], row_ids, kind="table")
 
     def including(self, row_ids: Ints) -> "Scatter":
         """With these rows of the table too, if they are few: thinning may have missed every one."""

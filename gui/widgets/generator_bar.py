@@ -39,7 +39,7 @@ class GeneratorBar(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._recipe = Recipe()
+        self._recipe = self._followed = Recipe()
         self.shape = Picker(SHAPE.label, SHAPE.options, partial(self._change, SHAPE.name))
         self.fields = {parameter.name: NumberField(parameter) for parameter in (ROWS, NOISE, SHARE)}
         self._labelled = {}
@@ -52,9 +52,9 @@ class GeneratorBar(QWidget):
         self.setLayout(row(self.shape, *self._labelled.values(), again))
 
     def follow(self, recipe: Recipe) -> None:
-        if self._workspace.file_worker.current:  # a change is on its way, and the next must build on it
-            return
-        self._recipe = recipe
+        if recipe is self._followed and self._workspace.file_worker.current:
+            return  # a change may be on its way, and the next must build on it
+        self._recipe = self._followed = recipe
         self.shape.set_value(recipe.shape)
         for name, field in self.fields.items():
             if field.value != getattr(recipe, name):

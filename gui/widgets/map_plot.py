@@ -63,7 +63,7 @@ class MapPlot(Plot):
     def show_rings(self, ringed: Bools) -> None:
         """Around some of the rows on show, such as the mistakes. The more there are, the fainter."""
         ringed, ink = ringed & self._vivid, theme.colours.ink
-        pen = theme.pen(faded(ink, 0.85 if ringed.sum() < 100 else 0.45 if ringed.sum() < 500 else 0.25))
+        pen = theme.pen(faded(ink, float(np.interp(ringed.sum(), (60, 300, 1_500), (0.85, 0.45, 0.12)))))
         wider = self._points * (1, 1, 1.3) + (0, 0, theme.px(2.5))
         self.rings.draw(wider, [(dot("o", faded(ink, 0), pen), ringed)])
 

@@ -8,6 +8,8 @@ from engine.errors import UserError
 from engine.maps import painting
 from engine.maps.generated import SHAPE, Recipe, generate
 from engine.maps.starting import choices_for, generated_project
+from engine.project.opening import open_project
+from engine.project.saving import save_project
 from engine.run import Spec
 
 CLASS_SHAPES = [shape for shape in SHAPE.options if shape != "curve"]
@@ -78,3 +80,10 @@ def test_models_carry_over_unless_they_are_tied_to_the_old_table():
     models = [ModelEntry(k, spec.learner, spec) for k, spec in enumerate(specs)]
     assert generated_project(generate("moons"), "map", models).analysis.models == tuple(models[:2])
     assert generated_project(generate("curve"), "map", models, 0).analysis.models == (models[1],)
+
+
+def test_a_saved_project_can_still_be_painted_and_knows_its_truth(tmp_path):
+    table = generate("xor", noise=1, share=0.2)
+    save_project(generated_project(table, "map"), tmp_path / "saved")
+    project = open_project(tmp_path / "saved")
+    assert project.analysis.table.truth_for(project.prepared.data) == table.recipe

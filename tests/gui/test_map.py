@@ -150,3 +150,23 @@ def test_the_users_own_data_is_never_painted_or_replaced_unasked(app, monkeypatc
     monkeypatch.setattr(app.window.documents, "may_discard", lambda: True)
     app.click("Generate data")
     assert isinstance(app.workspace.analysis.table, GeneratedTable) and view.brush.isVisible()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a,b,y\n1.5,3.1,u\n2.5,1.1,v",
+        "a,y\n" + "p,1.5\nq,2.25\nr,0.5\n" * 3,
+        "a,b,y\n1e200,,u\n-1e200,1e-200,v\n0.5,3e-200,v\n0.5,,w",
+    ],
+    ids=["two rows", "one category", "gaps and extremes"],
+)
+def test_the_four_views_draw_an_awkward_table(app, tmp_path, text):
+    (path := tmp_path / "awkward.csv").write_text(text, encoding="utf-8")
+    app.open(path, "y")
+    app.add("boosting", trees=2)
+    assert len(app.show("map").panels[0].plot.dots.data) == len(app.workspace.run.data)
+    for key in ("player", "bias_variance"):
+        assert app.show(key).caption and app.host.live and not app.host.warning.text()
+    app.workspace.select(0)
+    assert app.show("tuning").curve.complete

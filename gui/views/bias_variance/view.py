@@ -108,7 +108,7 @@ class BiasVarianceView(View):
         earlier = [each.outline for each in series.refits[:-1] if self.earlier.isChecked() and has_line]
         plot.behind.draw(np.concatenate([np.empty((0, 2, 2)), *earlier]), theme.pen(ghost))
         card.set_keys(*[plot.truth_key()] * bool(truth), *[Key("earlier", ghost, dash=SOLID)] * bool(earlier))
-        flips = f"; {percent(series.flips)} of rows change class" if latest.surface.has_classes else ""
+        flips = f"; {percent(series.flips)} change class" if latest.surface.has_classes else ""
         card.note.setText(f"Variance {number(series.variance, 2)}{flips}")
 
     def _sampling(self, population: Population, plane: Plane) -> str:

@@ -28,6 +28,7 @@ class Brush(Segments):
         self._workspace = workspace
         self.draft: GeneratedTable | None = None  # until the workspace has taken it over
         self._before: GeneratedTable | None = None  # during a stroke
+        self._replaced: GeneratedTable | None = None  # by the last stroke
         self._held: int | None = None
         self._last = (math.inf, math.inf)
 
@@ -37,7 +38,8 @@ class Brush(Segments):
 
     def follow(self) -> None:
         table = generated_table(self._workspace)
-        if self._before is None and not self._workspace.file_worker.current:
+        awaited = table is self._replaced and self._workspace.file_worker.current
+        if self._before is None and not awaited:
             self.draft = None
         self.setVisible(table is not None)
         if table is None:
@@ -74,6 +76,7 @@ class Brush(Segments):
 
     def release(self) -> None:
         before, self._before = self._before, None
+        self._replaced = generated_table(self._workspace)
         if self.draft is not None and self.draft is not before:
             text = f"{self.value if isinstance(self.value, str) else 'Add'} rows"
             self._workspace.change_data(text, self._workspace.choices, self.draft)

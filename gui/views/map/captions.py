@@ -9,7 +9,7 @@ from gui.views.map.panel import Panel
 from gui.workspace import Marks
 
 
-def reading(scatter: Scatter, rule: Rule, rings: bool, sliced: bool) -> str:
+def reading(scatter: Scatter, rules: Sequence[Rule], rings: bool, sliced: bool) -> str:
     schema = scatter.data.schema
     if not schema.classes:
         name = quoted(schema.target.name)
@@ -17,8 +17,10 @@ def reading(scatter: Scatter, rule: Rule, rings: bool, sliced: bool) -> str:
             return f"The line is the predicted {name}."
         return f"The points have the colour of the observed {name}, and the ground that of the predicted."
     if len(schema.classes) == 2:
-        positive = quoted(schema.classes[rule.positive])
-        colour = f"The boundary is where the score of {positive} passes {number(rule.threshold, 3)}"
+        positive = quoted(schema.classes[rules[0].positive])
+        shared = len({rule.threshold for rule in rules}) == 1
+        threshold = number(rules[0].threshold, 3) if shared else "each model’s own threshold"
+        colour = f"The boundary is where the score of {positive} passes {threshold}"
     else:
         colour = "Each region has the colour of its predicted class"
     mistakes = " Rings are mistakes" + (", judged on all predictors." if sliced else ".")

@@ -1,13 +1,18 @@
 """One model's map, and inspecting it with the mouse."""
 
+from functools import partial
+
 import numpy as np
 
+from engine.arrays import Ints
 from engine.maps.pictures import Picture
+from engine.maps.scatter import Scatter
 from engine.maps.surface import Rule
 from engine.wording import number, percent
 from gui.text import tooltip
 from gui.theme import theme
 from gui.widgets.map_grid import MapCard
+from gui.worker import Job
 from gui.workspace import NO_MARKS, Marks, Workspace
 
 _SHORTEST_DRAG = 6  # pixels
@@ -72,17 +77,27 @@ class Panel(MapCard):
 
     def release(self, x: float, y: float, rows_first: bool) -> None:
         workspace, scatter = self._workspace, self.plot.scatter
-        if not (scatter and workspace.prepared and scatter.data is workspace.prepared.data):
+        if not (scatter and self._is_current(scatter)):
             return
         row, node = self.plot.row_at(x, y), self._node_at(x, y)
         if self._has_moved(x, y):
-            workspace.mark(Marks(scatter.ids_within(self._corner, (x, y)), "a box on the map"))
+            box = self._corner, (x, y)
+            workspace.view_worker.submit(
+                Job("Marking rows", lambda _: scatter.ids_within(*box), partial(self._mark_box, scatter))
+            )
         elif row is not None and (rows_first or node is None):
             row_ids = scatter.data.row_ids[[row]]
             workspace.mark(Marks(row_ids, f"row {row_ids[0] + 1:,}"))
             workspace.set_case(int(row_ids[0]))
         else:
             self.choose_node(None if node == self.node else node)
+
+    def _mark_box(self, scatter: Scatter, row_ids: Ints) -> None:
+        if self._is_current(scatter):
+            self._workspace.mark(Marks(row_ids, "a box on the map"))
+
+    def _is_current(self, scatter: Scatter) -> bool:
+        return self._workspace.prepared is not None and scatter.data is self._workspace.prepared.data
 
     def _has_moved(self, x: float, y: float) -> bool:
         return (self.plot.pixel(x, y) - self.plot.pixel(*self._corner)).manhattanLength() >= _SHORTEST_DRAG

@@ -81,10 +81,11 @@ class MapView(View):
             return
         self._scatter = self._draft.wanted or scatter
         self.grid.set_count(len(sources))
-        for index, (panel, (entry, _)) in enumerate(zip(self.panels, sources, strict=True)):
+        for index, (panel, (entry, source)) in enumerate(zip(self.panels, sources, strict=True)):
             found = pictures[index] if pictures else ""
             panel.picture = found if isinstance(found, Picture) else None
-            panel.set_title(self.bar.title(entry.name, scatter.plane))
+            whole = isinstance(source, Run) and not scatter.plane.others(source.data.schema)
+            panel.set_title(entry.name if whole else self.bar.title(entry.name, scatter.plane))
             panel.note.setText("" if isinstance(found, Picture) else found)
         lone = self.panels[0].picture if len(sources) == 1 else None
         if lone and lone.links:
@@ -169,7 +170,8 @@ class MapView(View):
         hidden = len(self.workspace.models) - len(self.panels) if self.side_by_side.isChecked() else 0
         sentences = (
             self.bar.sentence(scatter.plane, shown[0].picture.through if shown[0].picture else None),
-            marked or captions.reading(scatter, shown[0].rule, self.mistakes.isChecked(), sliced),
+            marked
+            or captions.reading(scatter, [panel.rule for panel in shown], self.mistakes.isChecked(), sliced),
             scatter.note,
             f"Not shown: {counted(hidden, 'model')}." if hidden else "",
         )
