@@ -23,9 +23,6 @@ _MOST_SLOTS = 2.4
 class TreeChart:
     tree: Tree  # with node statistics
     schema: Schema
-    around: (
-        Floats  # for each node, its variable's nearest values under and from its cut; NaN if there is none
-    )
     value_name: str = "mean"
     _conditions: dict[tuple[int, int, int], str] = field(default_factory=dict)  # asked for at every frame
 

@@ -8,6 +8,7 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.data.dataset import Dataset
 from engine.data.schema import Column, Schema
+from engine.errors import UserError
 from engine.trees import spread
 from engine.trees.codes import LEFT
 from engine.trees.probing import Probe
@@ -104,6 +105,10 @@ def cuts_of(probe: Probe, rows: Ints, variable: int, split: Split | None = None)
         else spread.number_axis(values)
     )
     improvements, allowed = _curve(probe, known, ranks)
+    if not np.isfinite(improvements).all():
+        raise UserError(
+            f"The values of {whole.schema.target.name} are too large to plot their sums of squares."
+        )
     changes = np.flatnonzero(np.diff(side))[:1]
     kept = np.union1d(_thinned(improvements), changes)
     given = int(np.searchsorted(kept, changes[0])) if len(changes) else None

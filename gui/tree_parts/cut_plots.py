@@ -28,7 +28,7 @@ class CutPlots(QWidget):
         for plot in (self.spread, self.gain):
             plot.setMinimumHeight(70)
         self._draggable = draggable
-        self.setLayout(column(self.spread, self.gain, stretch=(1, 1) if draggable else (2, 3), spacing=0))
+        self.setLayout(column(self.spread, self.gain, stretch=(1, 1) if draggable else (3, 5), spacing=0))
 
     def show_cuts(self, cuts: Cuts | None, known: Bools | None = None, legend: bool = True) -> None:
         """Given `known`, the improvement shows only at the cuts under that mask."""
@@ -46,8 +46,8 @@ class CutPlots(QWidget):
         self.gain.set_labels(cuts.column.name + " (uneven scale)" * cuts.axis.uneven, "Improvement")
         self._draw_rows(cuts)
         self._name_ticks()
-        self._curve = self.gain.line([], [], colours.accent)
         self._barred = self.gain.line([], [], colours.faint, 1)
+        self._curve = self.gain.line([], [], colours.accent, 2 if len(cuts) < 300 else 1)
         self._dots = self.gain.points([], [], colours.accent, size=6)
         self.reveal(known)
         self._lines = [plot.guide(0, colours.ink, True, 1.5, SOLID) for plot in (self.spread, self.gain)]

@@ -3,7 +3,7 @@
 from engine.trees.chart import share_text
 from engine.trees.cuts import Cuts, Side
 from engine.trees.picking import Exercise
-from engine.wording import counted, number, percent
+from engine.wording import counted, fixed, number, percent
 from gui.theme import theme
 from gui.views.pick_split.meter import Reading
 
@@ -29,7 +29,12 @@ def _side(cuts: Cuts, text: str, side: Side) -> Reading:
 def impurity_readings(exercise: Exercise, gain: float | None, revealed: bool) -> list[Reading]:
     def reading(label: str, improvement: float, colour: str, bold: bool = False) -> Reading:
         after = exercise.impurity_after(improvement)
-        return Reading(label, number(after, 3), ((after / (exercise.impurity or 1), colour),), bold)
+        return Reading(
+            label,
+            fixed(after) if 0.01 < exercise.impurity < 10 else number(after),
+            ((after / (exercise.impurity or 1), colour),),
+            bold,
+        )
 
     colours, best = theme.colours, exercise.best
     return [

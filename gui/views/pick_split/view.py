@@ -19,7 +19,7 @@ from gui.view import View
 from gui.views.pick_split.meter import Meter
 from gui.views.pick_split.readings import impurity_readings, side_readings, verdict
 from gui.widgets.card import Card
-from gui.widgets.controls import IconButton, Picker, ShortLabel, button, column, row
+from gui.widgets.controls import IconButton, Picker, button, column, row
 from gui.widgets.tree_drawing import TreeCanvas
 from gui.workspace import Workspace
 
@@ -60,9 +60,8 @@ class PickSplitView(View):
             "scissors", "Remove this node's split", lambda: self._write("Remove split", None)
         )
         tree = Card(
-            "Your tree",
+            "Your tree: choose a node",
             self.canvas,
-            ShortLabel("Click a node to split it", role="muted"),
             self.remove,
             self.canvas.zoom_buttons(),
         )

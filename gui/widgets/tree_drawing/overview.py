@@ -8,7 +8,7 @@ from engine.arrays import Ints
 from engine.trees.codes import LEFT
 from gui.theme import theme
 from gui.widgets.tree_drawing.cards import centred, fitting, paint_pill, width_of
-from gui.widgets.tree_drawing.scene import Scene
+from gui.widgets.tree_drawing.scene import Scene, shortened
 
 _MOST_DOTS = 300
 _MOST_NAMES_TRIED = 50
@@ -67,12 +67,15 @@ def _paint_name(painter: QPainter, scene: Scene, node: int, in_the_way: list[QRe
     chart, unit, colours, centre = scene.chart, scene.unit, theme.colours, scene.centre(node)
     picked = node in (scene.emphasis.selected, scene.emphasis.path_end)
     is_open, font = scene.layout.is_open[node], scene.font(11, bold=picked)
+    note = ""
     if is_open:
-        texts = [chart.split_text(node, LEFT, most) + "?" for most in (3, 1)]
+        name, left = shortened(chart.variable(node), 22), int(chart.tree.left[node])
+        texts = [f"{name} {chart.condition(node, LEFT, most)}?" for most in (3, 1)]
+        note = scene.emphasis.notes.get(left) or scene.emphasis.notes.get(left + 1, "")
     else:
         texts = [chart.outcome(node)]
         centre += QPointF(0, _radius(scene, node) + 9 * unit)
-    text = fitting(texts, font, 190 * unit)
+    text = f"{fitting(texts, font, 210 * unit)} {note}".strip()
     pill = centred(
         centre, width_of(text, font) + (12 if is_open else 4) * unit, (17 if is_open else 13) * unit
     )
@@ -80,6 +83,10 @@ def _paint_name(painter: QPainter, scene: Scene, node: int, in_the_way: list[QRe
         pill.moveLeft(min(max(pill.left(), scene.bounds.left() + 1), scene.bounds.right() - pill.width() - 1))
     if any(map(pill.intersects, in_the_way)):
         return []
-    outline = colours.surface if not is_open else colours.ink if picked else colours.control
-    paint_pill(painter, pill, text, font, colours.ink if is_open else colours.muted, outline)
+    if note:
+        paint_pill(painter, pill, text, font, colours.warning, colours.warning, colours.warning_fill)
+    elif is_open:
+        paint_pill(painter, pill, text, font, colours.ink, colours.ink if picked else colours.control)
+    else:
+        paint_pill(painter, pill, text, font, colours.muted, colours.surface)
     return [pill.adjusted(-6 * unit, -4 * unit, 6 * unit, 4 * unit)]

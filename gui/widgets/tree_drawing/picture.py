@@ -195,6 +195,6 @@ class TreePicture(QWidget):
         legend = self._legend_for(scene.bounds.width(), scene.scale)
         top = scene.bounds.height() - legend.maximumHeight()
         painter.fillRect(scene.bounds.adjusted(0, top - 2, 0, 0), QColor(theme.colours.surface))
-        painter.translate(_MARGIN - theme.px(11) - 5, top)  # the first key has no sample
+        painter.translate(_MARGIN, top)
         legend.paint(painter)
         painter.restore()

@@ -122,6 +122,10 @@ def shade_colours(chart: TreeChart) -> list[QColor]:
     ]
 
 
+def shortened(name: str, letters: int) -> str:
+    return name if len(name) <= letters else name[: letters - 1] + "…"
+
+
 def legend_keys(chart: TreeChart) -> list[Key]:
     target, colours = chart.schema.target.name, shade_colours(chart)
     if chart.classes:
@@ -132,4 +136,4 @@ def legend_keys(chart: TreeChart) -> list[Key]:
         colours = colours[:: SHADES // 2]
         if low == high:
             labels, colours = labels[1:2], colours[1:2]
-    return [Key(f"{name}:", "transparent"), *map(Key, labels, colours)]
+    return [*map(Key, [f"{shortened(name, 27)} = {labels[0]}", *labels[1:]], colours)]
