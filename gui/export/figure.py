@@ -1,6 +1,7 @@
 """A card drawn for paper: its title and all of its content, without its controls."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, Protocol, runtime_checkable
@@ -34,7 +35,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.export.svg import portable
+from gui.export.svg import clipping_children, portable
 from gui.theme import theme
 from gui.widgets.card import Card
 
@@ -43,6 +44,8 @@ _MARGIN = 8
 _SHARPNESS = 3  # pixels to one on screen: about 300 dots an inch
 _MOST_PIXELS = 40_000_000
 _LONGEST_SIDE = 30_000
+_VERBS = "click|choose|drag|pick|point|press|select|try|move"
+_INSTRUCTION = re.compile(rf"(:|(?<=\.)) ({_VERBS}) .*?(\.(?= |$)|$)", re.IGNORECASE)
 _CONTROLS = (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit)
 
 
@@ -73,7 +76,7 @@ class Figure:
     """Make it and use it within `on_paper`."""
 
     def __init__(self, card: Card) -> None:
-        self.title = card.title
+        self.title = without_instructions(card.title)
         header = card.body.itemAt(0).geometry()  # type: ignore[union-attr]
         below = [child for child in _children(card) if child.y() > header.bottom()]
         self._parts = [(isinstance(each, QScrollArea) and each.widget()) or each for each in below]
@@ -99,7 +102,7 @@ class Figure:
         return image
 
     def svg(self) -> bytes:
-        buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        buffer, generator = QBuffer(), QSvgGenerator()
         generator.setOutputDevice(buffer)
         generator.setTitle(self.title)
         generator.setDescription("")
@@ -123,8 +126,6 @@ class Figure:
 
     def _paint(self, painter: QPainter) -> None:
         with painter:
-            # With no clip to go back to, Qt's SVG keeps the last one, and hides whatever comes after.
-            painter.setClipRect(QRect(QPoint(), self.size))
             painter.fillRect(QRect(QPoint(), self.size), QColor(theme.colours.surface))
             painter.setPen(QColor(theme.colours.ink))
             painter.setFont(theme.font(bold=True))
@@ -136,6 +137,11 @@ class Figure:
             )
             for part, box in zip(self._parts, self._boxes, strict=True):
                 _paint_widget(painter, part, box.topLeft())
+
+
+def without_instructions(text: str) -> str:
+    """Paper cannot be clicked or dragged."""
+    return _INSTRUCTION.sub("", text)
 
 
 def png(image: QImage) -> bytes:
@@ -199,6 +205,8 @@ def _paint_plot(painter: QPainter, plot: QGraphicsView) -> None:
             if hasattr(item, "setExportMode"):  # in which points are shapes, not small pictures
                 item.setExportMode(True, {"antialias": True})
                 undo.callback(item.setExportMode, False)
+            if isinstance(item, pg.ViewBox) and isinstance(painter.device(), QSvgGenerator):
+                undo.enter_context(clipping_children(item))
             for pen, set_pen in _own_pens(item):
                 undo.callback(set_pen, pen)
                 set_pen(_widened(pen, painter))

@@ -1,14 +1,35 @@
 """Making Qt's SVG look the same in every program."""
 
+import math
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QTransform
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QTransform
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
 _SVG = "http://www.w3.org/2000/svg"
 _POINT = re.compile(r"([-+\d.e]+),([-+\d.e]+)")
+_MARK = "#010203"
+
+
+@contextmanager
+def clipping_children(item: QGraphicsItem) -> Iterator[None]:
+    """Qt's own SVG clips outlast their items and hide the legend. So a mark is drawn before the item's
+    children and another after them, and `portable` clips what lies between."""
+    marks = [QGraphicsRectItem(item.boundingRect(), item) for _ in range(2)]
+    for mark, height in zip(marks, (-math.inf, math.inf), strict=True):
+        mark.setPen(Qt.PenStyle.NoPen)
+        mark.setBrush(QColor(_MARK))
+        mark.setZValue(height)
+    try:
+        yield
+    finally:
+        for mark in marks:
+            item.scene().removeItem(mark)
 
 
 def portable(svg: bytes) -> bytes:
@@ -16,7 +37,7 @@ def portable(svg: bytes) -> bytes:
     that and fill the figure with ink, so those lines are moved into the figure's own units."""
     ElementTree.register_namespace("", _SVG)
     ElementTree.register_namespace("xlink", "http://www.w3.org/1999/xlink")
-    root = ElementTree.fromstring(svg)
+    root = ElementTree.fromstring(re.sub(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]", b"", svg))  # XML forbids them
     for group in root.iter(f"{{{_SVG}}}g"):
         if family := group.get("font-family"):
             group.set("font-family", f"{family}, Arial, sans-serif")
@@ -28,7 +49,22 @@ def portable(svg: bytes) -> bytes:
                 _move(shape, transform)
             else:
                 shape.set("transform", matrix)
+    _clip_between_marks(root)
     return ElementTree.tostring(root, "utf-8", xml_declaration=True)
+
+
+def _clip_between_marks(root: Element) -> None:
+    *_, definitions, drawing = root
+    groups, drawing[:], inside = list(drawing), [], drawing
+    for group in filter(len, groups):
+        if group.get("fill") != _MARK or not group[0].tag.endswith("rect"):
+            inside.append(group)
+        elif inside is drawing:
+            name = f"plot{len(definitions)}"
+            SubElement(definitions, f"{{{_SVG}}}clipPath", id=name).append(group[0])
+            inside = SubElement(drawing, group.tag, {"clip-path": f"url(#{name})"})
+        else:
+            inside = drawing
 
 
 def _move(shape: Element, transform: QTransform) -> None:

@@ -90,6 +90,8 @@ class Contents:
             return None
         if scene := self._stage.scene(key, model_id):
             self._views_shown.add(key)
+            if key == "tree":
+                scene.tables.clear()  # the printout has the cp table
         return scene
 
     def _section(self, title: str) -> str:

@@ -18,7 +18,7 @@ PAGE_WIDTH = 660  # pixels, at 96 to the inch
 _SCALE = (PAGE_WIDTH - 6) / LINE_WIDTH
 _TALLEST = 720
 _MOST_LINES, _LONGEST_LINE = 70, 108
-_NUMBER = re.compile(r"[-−+<≈ ]*[\d.,]+(e[-+]?\d+)?%?( (±|to) .*)?|undefined|[–—]?")
+_NUMBER = re.compile(r"[-−+<≈ ]*[\d.,]+(e[-+]?\d+)?%?( (±|to) \S+)?|undefined|[–—]?")
 
 _SIDES = {"number": "right", "text": "left", "after": "left"}  # "after" is text that follows a number
 
@@ -83,10 +83,8 @@ def printout(text: str) -> str:
     for block in (block.splitlines() for block in text.split("\n\n")):
         more = [f"… and {len(block) - _MOST_LINES:,} more lines"] * (len(block) > _MOST_LINES)
         lines += [*block[:_MOST_LINES], *more, ""]
-    folded = (
-        line[at : at + _LONGEST_LINE] for line in lines for at in range(0, len(line) or 1, _LONGEST_LINE)
-    )
-    return "<pre>" + html.escape("\n".join(folded).rstrip()) + "</pre>"
+    short = (line if len(line) <= _LONGEST_LINE else line[: _LONGEST_LINE - 1] + "…" for line in lines)
+    return "<pre>" + html.escape("\n".join(short).rstrip()) + "</pre>"
 
 
 def table(rows: Rows) -> str:

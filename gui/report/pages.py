@@ -21,6 +21,7 @@ from gui.theme import LIGHT, theme
 
 _TOP, _BOTTOM = 60, 76
 _ROWS_KEPT_TOGETHER = 10
+_SECTION = 2  # the level of its heading
 _IMAGE = "\ufffc"
 
 
@@ -79,6 +80,9 @@ def _belongs_with_next(block: QTextBlock, following: QTextBlock) -> bool:
     if table:
         return bool(next_table) and table.cellAt(following.position()).row() < _ROWS_KEPT_TOGETHER
     is_last_figure = _IMAGE in block.text() and _IMAGE not in following.text()
+    levels = [each.blockFormat().headingLevel() for each in (block.previous().previous(), block.previous())]
+    if _SECTION in levels and following.blockFormat().headingLevel() != _SECTION:
+        return True
     return bool(block.blockFormat().headingLevel() or next_table or is_last_figure)
 
 

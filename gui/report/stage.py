@@ -1,6 +1,5 @@
 """Running the real views where nobody sees them, to take their figures and tables."""
 
-import re
 import time
 from dataclasses import dataclass, field
 
@@ -10,7 +9,8 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 from engine.analysis import Project
 from engine.project.description import Rows
 from gui.export.card_menu import shown_in, table_in
-from gui.export.figure import Figure, Whole, png
+from gui.export.figure import Figure, Whole, png, without_instructions
+from gui.judging.matrix import Matrix
 from gui.judging.metric_list import MetricList
 from gui.view_host import ViewHost
 from gui.view_registry import VIEWS
@@ -21,8 +21,9 @@ from gui.workspace import Workspace
 _SCREEN = QSize(1000, 620)
 LINE_WIDTH = 860  # pixels of figure across a page
 _HEIGHT = 340
+_SQUARE = QSize(LINE_WIDTH, 760)
 _MOST_ROWS, _MOST_COLUMNS = 60, 12
-_INSTRUCTION = re.compile(r"(?<=[.:] )(Click|Choose|Drag|Pick|Point|Press|Select|Try|Move)\b.*?(\.(?= |$)|$)")
+_MOST_SMALL_CLASSES = 8
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class Stage:
         view = self._host.view
         if view is None or not self._host.live or view.background.problem:
             return None
-        scene = Scene(_INSTRUCTION.sub("", f"{view.caption} {view.warning}").strip())
+        scene = Scene(without_instructions(f"{view.caption} {view.warning}").strip())
         cards = [card for card in view.findChildren(Card) if card.isVisible() and card.exportable]
         cards.sort(key=lambda card: card.mapTo(view, card.rect().topLeft()).toTuple())
         drawn = []
@@ -80,21 +81,23 @@ class Stage:
             # The report has its own table of metrics, and its own printouts.
             elif not any(isinstance(widget, MetricList | QPlainTextEdit) for widget in shown_in(card)):
                 drawn.append(card)
+        crowded = len(run.data.schema.classes) > _MOST_SMALL_CLASSES
+        square = [card for card in drawn if crowded and isinstance(card.content, Matrix)]
         wide = [
             card for card in drawn if isinstance(card.content, Whole) or card.width() > 0.62 * view.width()
         ]
         abreast = 3 if len(drawn) - len(wide) == 3 else 2
-        scene.pictures.extend(
-            self._picture(card, LINE_WIDTH // (1 if card in wide else abreast)) for card in drawn
-        )
+        for card in drawn:
+            size = QSize(LINE_WIDTH // (1 if card in wide else abreast), _HEIGHT)
+            scene.pictures.append(self._picture(card, _SQUARE if card in square else size))
         return scene
 
-    def _picture(self, card: Card, width: int) -> Picture:
+    def _picture(self, card: Card, size: QSize) -> Picture:
         limits = card.minimumSize(), card.maximumSize()
-        card.setFixedSize(QSize(width, _HEIGHT).expandedTo(card.body.itemAt(1).minimumSize() + QSize(14, 50)))  # type: ignore[union-attr]
+        card.setFixedSize(size.expandedTo(card.body.itemAt(1).minimumSize() + QSize(14, 50)))  # type: ignore[union-attr]
         self._settle()
         figure = Figure(card)
-        picture = Picture(card.title, png(figure.image()), figure.size)
+        picture = Picture(figure.title, png(figure.image()), figure.size)
         card.setMinimumSize(limits[0])
         card.setMaximumSize(limits[1])
         return picture

@@ -28,17 +28,8 @@ def share_of(image, colour):
 
 
 def svg_texts(path):
-    """Those that their clip does not hide."""
-    root, texts = ElementTree.parse(path).getroot(), []
-    clips = {f"url(#{clip.get('id')})": clip[0].get("d") for clip in root.findall(".//{*}clipPath")}
-    for group in root.findall(".//*[@clip-path]"):
-        corners = np.array(re.findall(r"([-\d.]+),([-\d.]+)", clips[group.get("clip-path")]), float)
-        for text in group.findall(".//{*}text"):
-            matrix = np.array(text.get("transform")[7:-1].split(","), float).reshape(3, 2)
-            at = np.array([float(text.get("x")), float(text.get("y")), 1]) @ matrix
-            if (corners.min(axis=0) <= at).all() and (at <= corners.max(axis=0)).all():
-                texts.append(text.text)
-    return texts
+    """Those outside the plot's clipped area."""
+    return [text.text for text in ElementTree.parse(path).findall("./{*}g/{*}g/{*}text")]
 
 
 def test_a_figure_leaves_a_dark_window_in_paper_colours_with_its_legend(app, tmp_path):
@@ -58,7 +49,8 @@ def test_a_figure_leaves_a_dark_window_in_paper_colours_with_its_legend(app, tmp
     assert {"Scores by class", "Truly <=5&", "Truly b"} <= set(
         svg_texts(saved(app, card, "SVG", tmp_path / "f.svg"))
     )
-    assert "non-scaling" not in (tmp_path / "f.svg").read_text(encoding="utf-8").split("</defs>")[1]
+    drawing = (tmp_path / "f.svg").read_text(encoding="utf-8")
+    assert ("non-scaling" in drawing, drawing.count("clip-path="), "#010203" in drawing) == (False, 1, False)
     pdf = saved(app, card, "PDF", tmp_path / "f.pdf").read_bytes()
     assert pdf.startswith(b"%PDF") and b"/Subtype /Image" not in pdf
     assert theme.colours is DARK
