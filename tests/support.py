@@ -38,4 +38,4 @@ def from_frame(frame, target):
 
 @cache
 def dataset(name):
-    return from_frame(pd.read_csv(data_path(name), float_precision="round_trip"), TARGETS[name])
+    return from_frame(pd.read_csv(data_path(name)), TARGETS[name])

@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 
 from gui.text import escaped
 from gui.theme import faded, theme
@@ -33,6 +33,18 @@ class _Axis(pg.AxisItem):
         """pyqtgraph would show a labelled axis from 0 to 0.5 as 0 to 500. Only redraw."""
         self.picture = None
         self.update()
+
+    def generateDrawSpecs(self, painter: QPainter) -> Any:
+        """Leaves out each label that would run into the one before it."""
+        specs = super().generateDrawSpecs(painter)
+        if specs is None:
+            return None
+        along = QRectF.left if self.orientation == "bottom" else QRectF.top
+        kept: list[tuple[QRectF, Any, str]] = []
+        for label in sorted(specs[2], key=lambda label: along(label[0])):
+            if not kept or not kept[-1][0].adjusted(0, 0, theme.px(5), -2).intersects(label[0]):
+                kept.append(label)
+        return *specs[:2], kept
 
     def boundingRect(self) -> QRectF:
         # With a grid, pyqtgraph drops the labels at both ends for want of room.
@@ -102,8 +114,7 @@ class Plot(pg.PlotWidget):
         metrics = QFontMetrics(theme.font(11))
         short = [metrics.elidedText(name, Qt.TextElideMode.ElideRight, theme.px(150)) for name in names]
         ticks = list(zip(range(len(short)) if at is None else at, short, strict=True))
-        # pyqtgraph thins out crowded labels on every level but the first.
-        axis.setTicks([[], ticks] if side == "bottom" and len(ticks) > 12 else [ticks])
+        axis.setTicks([ticks])
         if side == "left":
             widest = max(map(metrics.horizontalAdvance, short), default=0)
             axis.setWidth(widest + theme.px(32 if self._labels[side] else 12))
@@ -199,6 +210,7 @@ class Plot(pg.PlotWidget):
             short = QFontMetrics(theme.font(12)).elidedText(label, Qt.TextElideMode.ElideRight, theme.px(340))
             axis.setLabel(escaped(short), color=colours.muted)
             axis.showLabel(bool(label))
+            axis.resizeEvent()  # centres the new label
         self.getAxis("bottom").setHeight(theme.px(40 if self._labels["bottom"] else 22))
 
     # Input
