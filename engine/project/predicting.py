@@ -16,7 +16,7 @@ from engine.run import Run
 from engine.wording import counted, number, quoted
 
 NO_ANSWER = -1
-_BLOCK_ROWS = 50_000
+_BLOCK_ROWS = 5_000  # few enough for Cancel to act soon, even with neighbours or a kernel
 
 
 @dataclass(frozen=True, eq=False)

@@ -56,6 +56,11 @@ class Step:
         return self.run.training.weights is not None
 
     @property
+    def may_be_refused(self) -> bool:
+        """The libraries refuse small or flat classes here. That must not stop the models that follow."""
+        return self.run.spec.learner in ("lda", "qda", "bayes", "svm")
+
+    @property
     def training_file(self) -> str:
         return f"{self.name}_training.csv"
 

@@ -202,15 +202,24 @@ def _section(plan: Plan, step: Step) -> str:
     if recipe.score:
         functions[f"score_{name}(model, new)"] = recipe.score
     score = f"score_{name}" if recipe.score else "pipeline_scores"
+    running = "\n".join(
+        [
+            f"model = {name}_model = fit_{name}({rows})",
+            *recipe.show.splitlines(),
+            f"{name}_scores = tested_scores(fit_{name}, {score}{balance})",
+            f"judge({name}_scores{rule})",
+        ]
+    )
+    if step.may_be_refused:
+        running = (
+            f'try:\n{indent(running, INDENT)}\nexcept ValueError as error:\n    print("Refused:", error)'
+        )
     return "\n".join(
         [
             f"# {literal(step.title)}",
             *comment(" ".join([recipe.remark, *step.remarks])),
             *(f"def {head}:\n{indent(body, INDENT)}\n\n" for head, body in functions.items()),
             f'print("\\n==", {literal(step.title)}, "==")',
-            f"model = {name}_model = fit_{name}({rows})",
-            *recipe.show.splitlines(),
-            f"{name}_scores = tested_scores(fit_{name}, {score}{balance})",
-            f"judge({name}_scores{rule})",
+            running,
         ]
     )

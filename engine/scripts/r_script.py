@@ -187,7 +187,6 @@ def _section(plan: Plan, step: Step) -> str:
             _function(f"fit_{name}", "train", recipe.fit),
             _function(f"score_{name}", "model, train, new", recipe.score),
             f'cat("\\n==", {literal(step.title)}, "==\\n")',
-            # A model that R may refuse must not stop the models after it.
-            f"try({{\n{indent(body, '  ')}\n}})" if "refuses" in recipe.remark else body,
+            f"try({{\n{indent(body, '  ')}\n}})" if step.may_be_refused else body,
         ]
     )

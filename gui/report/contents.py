@@ -20,7 +20,17 @@ from gui.view_registry import VIEWS
 
 _FOR_ENSEMBLES = ("growth", "importance")
 _FOR_OTHERS = ("tree", "coefficients", "loss_curve")
-_NO_FIGURES = ("data", "predict", "compare", "pick_split", "rules")
+# Views that are covered elsewhere, or that run long experiments of their own, which no project keeps.
+_NEVER_ADDED = (
+    "data",
+    "predict",
+    "compare",
+    "pick_split",
+    "rules",
+    "tuning",
+    "bias_variance",
+    "decorrelation",
+)
 
 
 class Contents:
@@ -73,7 +83,7 @@ class Contents:
         # One tree of an ensemble says little about the whole.
         is_ensemble = isinstance(fit.run.model, HasTrees) and fit.run.model.tree_count > 1
         keys = list(_FOR_ENSEMBLES if is_ensemble else _FOR_OTHERS)
-        if entry.id == project.selected and project.view not in (judging, "tree", *keys, *_NO_FIGURES):
+        if entry.id == project.selected and project.view not in (judging, "tree", *keys, *_NEVER_ADDED):
             keys.append(project.view)
         scenes = [scene for key in keys if (scene := self._new_scene(key, entry.id))]
         printout = "" if is_ensemble else account.printout

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from engine.analysis import Project
 from engine.project.description import Rows
+from engine.wording import counted
 from gui.export.card_menu import shown_in, table_in
 from gui.export.figure import Figure, Whole, png, without_instructions
 from gui.judging.matrix import Matrix
@@ -113,6 +114,10 @@ class Stage:
 def _shortened(table: TableView) -> Rows:
     count = len(table.cells.order)
     rows = [row[:_MOST_COLUMNS] for row in table.texts(range(min(count, _MOST_ROWS)))]
-    if count > _MOST_ROWS:
-        rows.append([f"and {count - _MOST_ROWS:,} more rows", *[""] * (len(rows[0]) - 1)])
+    for more, noun in (
+        (count - _MOST_ROWS, "more row"),
+        (len(table.cells.headers) - _MOST_COLUMNS, "more column"),
+    ):
+        if more > 0:
+            rows.append([f"and {counted(more, noun)}", *[""] * (len(rows[0]) - 1)])
     return rows

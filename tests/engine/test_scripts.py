@@ -193,3 +193,10 @@ def test_the_data_file_holds_no_formula(work):
 def test_earlier_scripts_are_never_replaced(tmp_path):
     new_folder(tmp_path, "a/b?.csv").mkdir()
     assert new_folder(tmp_path, "a/b?.csv") == tmp_path / "b code 2"
+
+
+def test_a_model_that_a_library_refuses_does_not_stop_the_rest(tmp_path, capsys):
+    frame = pd.DataFrame({"x": np.arange(21) * 1.5, "y": [*"ab" * 10, "lone"]})
+    exported(tmp_path, frame, "y", [Spec("qda"), Spec("baseline")], every=False)
+    assert "baseline_scores" in runpy.run_path(str(tmp_path / "analysis.py"))
+    assert "Refused:" in capsys.readouterr().out

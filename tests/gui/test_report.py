@@ -10,6 +10,7 @@ from engine import __version__
 from engine.evaluation.summary import headline
 from engine.evaluation.text import metric_text
 from engine.project.opening import open_project
+from engine.run import Spec
 from gui.report.command import write_report
 from main import main
 from tests.gui.dialogs import answering, choose, file_menu
@@ -76,3 +77,14 @@ def test_the_window_writes_a_report_with_no_display_and_keeps_users_text_as_text
 def test_another_ending_is_refused(tmp_path, capsys):
     assert main(["report", "a.timberline", "--output", str(tmp_path / "r.docx")]) == 2
     assert "must end in .pdf or .html" in capsys.readouterr().err
+
+
+def test_a_model_saved_unfitted_is_fitted_and_one_that_cannot_be_says_why(app, tmp_path):
+    project = kept("numbers", 0)
+    analysis = project.analysis.with_model(Spec("logistic"))
+    notes = write_report(
+        replace(project, analysis=analysis, runs=(None, None), view="gone"), tmp_path / "r.html"
+    )
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "1) root" in page and "could not be fitted and tested. Logistic regression cannot predict" in page
+    assert [note.split(":")[0] for note in notes] == ["Logistic regression"]
