@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arrays import Bools
 from engine.data.dates import date_order
-from engine.data.labels import collation_key, folded, tidy
+from engine.data.labels import collation_key, folded
 from engine.data.layout import Layout
 from engine.data.limits import MOST_LEVELS, MOST_SORTED_LEVELS
 from engine.data.missing import WORDS, missing_in_text
@@ -29,7 +29,10 @@ def label_column(cells: Cells, layout: Layout, options: ReadOptions, findings: F
         position = {level: code for code, level in enumerate(levels)}
         codes = np.array([position.get(text, np.nan) for text in texts], np.float64)
     else:  # too many for a category however they merge, so not worth merging or sorting
-        levels, codes = list(compress(texts, (~absent).tolist())), np.where(absent, np.nan, np.cumsum(~absent) - 1)
+        levels, codes = (
+            list(compress(texts, (~absent).tolist())),
+            np.where(absent, np.nan, np.cumsum(~absent) - 1),
+        )
         if texts != cells.texts:
             codes[~absent], levels = distinct(levels, cells.progress)
     values = codes[cells.codes]

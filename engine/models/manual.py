@@ -5,7 +5,6 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from engine.arrays import Floats
 from engine.data.dataset import Dataset
 from engine.data.schema import Schema
 from engine.errors import UserError
@@ -17,8 +16,8 @@ from engine.stored import Stored
 from engine.trees import printing
 from engine.trees.assembling import tree_from_splits
 from engine.trees.codes import LEFT, RIGHT
+from engine.trees.lone_tree import LoneTree
 from engine.trees.probing import Probe
-from engine.trees.routing import route
 from engine.trees.tree import Split, Tree
 from engine.trees.wording import side_levels
 from engine.wording import counted
@@ -28,30 +27,10 @@ _FORM = '{"1": {"column": "age", "cut": 9.5}, "2": {"column": "sex", "left": ["m
 
 
 @dataclass(frozen=True, eq=False)
-class HandTree(Stored):
+class HandTree(LoneTree, Stored):
     tree: Tree
     predictors: int
     notes: tuple[str, ...] = ()
-
-    @property
-    def tree_count(self) -> int:
-        return 1
-
-    def member(self, index: int, training: Dataset) -> Tree:
-        return self.tree
-
-    def predict(self, x: Floats) -> Floats:
-        return (self.tree.value if self.tree.shares is None else self.tree.shares)[route(self.tree, x)]
-
-    @property
-    def importance(self) -> Floats:
-        return self.tree.importance(self.predictors)
-
-    def summary(self, schema: Schema) -> dict[str, Any]:
-        return {
-            "nodes": printing.node_records(self.tree, schema),
-            "importance": printing.importance_record(self.importance, schema),
-        }
 
     def summary_text(self, schema: Schema) -> str:
         return (

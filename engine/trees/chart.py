@@ -17,6 +17,7 @@ from engine.wording import counted, number, percent
 SHADES = 9  # of a regression tree's values
 _LETTERS_A_SLOT = 7.5
 _MOST_SLOTS = 2.4
+_BOLD = 1.4  # a leaf's letters against a split's
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +82,7 @@ class TreeChart:
         tree, columns = self.tree, self.schema.predictors
         names = np.array([len(column.name) for column in columns])
         levels = np.array([max(map(len, column.levels), default=0) for column in columns])
-        outcomes = np.array([*map(len, self.classes)])[tree.label] if self.classes else 0
+        outcomes = np.array([*map(len, self.classes)])[tree.label] * _BOLD if self.classes else 0
         answers = np.where(tree.parent < 0, 0, levels[tree.variable[tree.parent]] * 0.8)
         letters = np.maximum(np.where(splits, names[tree.variable], outcomes), answers)
         return np.clip(letters / _LETTERS_A_SLOT, 1, _MOST_SLOTS)
@@ -106,7 +107,8 @@ class TreeChart:
         column = self.schema.predictors[self.tree.variable[above]]
         by_label = column.is_category and self.tree.cut[above] != np.inf
         if not (labels := by_label and wording.side_levels(self.tree.split(above), side, column)):
-            return [self.condition(above, side)]
+            text = self.condition(above, side)
+            return [text, text.replace(" ", "")] if text[0] in "<≤≥>" else [text]
         shorter = [f"{', '.join(labels[:n])} +{len(labels) - n}" for n in (5, 3, 2, 1) if n < len(labels)]
         return [", ".join(labels), *shorter, *[counted(len(labels), "level")] * (len(labels) > 1)]
 

@@ -10,7 +10,7 @@ from engine.trees.wording import number_text
 _BINS = 36
 _MOST_POINTS = 1500
 _SPIKE = 3  # a bar this many times as tall as the next is drawn cut down
-_LEAST_SPAN = 0.3  # of an even axis, for the middle four fifths of the values
+_LEAST_SPAN = 0.2  # of an even axis, for the middle four fifths of the values
 _UNEVEN_TICKS = 5
 
 

@@ -27,7 +27,7 @@ class CutPlots(QWidget):
         self.gain.setAccessibleName("The improvement at each cut")
         for plot in (self.spread, self.gain):
             plot.setMinimumHeight(70)
-        self._draggable = draggable
+        self._draggable, self._axis_width = draggable, 0
         self.setLayout(column(self.spread, self.gain, stretch=(1, 1) if draggable else (3, 5), spacing=0))
 
     def show_cuts(self, cuts: Cuts | None, known: Bools | None = None, legend: bool = True) -> None:
@@ -45,6 +45,8 @@ class CutPlots(QWidget):
         self.spread.set_labels("", "Rows" if schema.classes else self._target_label(schema.target.name))
         self.gain.set_labels(cuts.column.name + " (uneven scale)" * cuts.axis.uneven, "Improvement")
         self._draw_rows(cuts)
+        # One width for both, so that the plots line up.
+        self._axis_width = 54 if max(cuts.improvements.max(initial=0), cuts.rows_below[-1] / 2) < 9000 else 74
         self._name_ticks()
         self._barred = self.gain.line([], [], colours.faint, 1)
         self._curve = self.gain.line([], [], colours.accent, 2 if len(cuts) < 300 else 1)
@@ -115,9 +117,7 @@ class CutPlots(QWidget):
         """As many names as have room side by side."""
         ticks = self.cuts.axis.ticks if self.cuts is not None else None
         for plot in (self.spread, self.gain):
-            plot.getAxis("left").setWidth(
-                theme.px(52 if self.cuts is None or self.cuts.improvements.max(initial=0) < 9000 else 66)
-            )
+            plot.getAxis("left").setWidth(theme.px(self._axis_width))
             plot.name_ticks("bottom", None)
             if ticks:
                 metrics, room = QFontMetrics(theme.font(11)), max(self.width() - theme.px(70), 1)

@@ -169,7 +169,8 @@ class CaseEditor(QWidget):
         for j in self._shown:
             self._list.removeWidget(self.fields[j])
             self.fields[j].hide()
-        self._shown, before = predictors, self.search
+        self._shown = predictors
+        before: QWidget = self.search
         for j in predictors:
             field = self.fields.get(j) or self._new_field(j)
             self._list.addWidget(field)

@@ -107,7 +107,7 @@ class ParameterForm(QWidget):
     ) -> Field:
         field = self._number(number, edit)
         field.set_value(number.default if number.default is not None else number.low)
-        options = {**choice.options, _A_NUMBER: f"At a {number.name}"}
+        options = {**choice.options, _A_NUMBER: number.label}
         picker = Picker(choice.label, options, lambda key: edit(field.value if key == _A_NUMBER else key))
 
         def show(value: Any) -> None:

@@ -210,3 +210,9 @@ def test_a_member_is_studied_on_the_rows_as_it_met_them(learner):
         split = account.rivals[0].split
         cuts = cuts_of(found.probe, account.rows, split.variable, split)
         assert cuts.improvements[cuts.given] == pytest.approx(split.improvement)
+
+
+def test_sums_of_squares_too_large_to_hold_are_refused_plainly():
+    found = study(from_frame(pd.DataFrame({"x": np.arange(40.0), "y": np.arange(40) * 1e200}), "y"))
+    with pytest.raises(UserError, match="too large to plot"):
+        cuts_of(found.probe, found.rows(0), 0)

@@ -162,7 +162,7 @@ def test_a_large_tree_opens_as_an_overview_and_zooms_in_on_the_pointer(app, word
         at,
         at,
         QPoint(),
-        QPoint(0, 960),
+        QPoint(0, 1200),
         Qt.MouseButton.NoButton,
         Qt.KeyboardModifier.NoModifier,
         Qt.ScrollPhase.NoScrollPhase,

@@ -102,7 +102,7 @@ class PickSplitView(View):
         )
         if found:
             self._exercise = exercise
-            self.card.set_title(f"Node {self._number}, {counted(len(exercise.rows), 'row')}: drag a cut of")
+            self.card.set_title(f"Node {self._number}, {counted(len(exercise.rows), 'row')}")
             self._show_cuts(found[0])
 
     def _show_tree(self, study: Study) -> int:
@@ -170,7 +170,7 @@ class PickSplitView(View):
         closing = (
             verdict(exercise, gain, study.probe.rules.minbucket)
             if self._revealed
-            else "Try other cuts and variables, then see what CART does."
+            else "Drag the cut, try other variables, then see what CART does."
         )
         self.say(f"{cuts.text(index)} gives an improvement of {number(gain)}.{gaps} {closing}", study.warning)
 

@@ -52,6 +52,7 @@ class PruningPanel(QWidget):
         self.plot.stepped.connect(lambda step: self._step_to(self.row + step))
         self.table = TableView()
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.table.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerItem)
         self.table.row_chosen.connect(self._step_to)
         self.buttons = {
             "full": button("Full tree", self.grow_fully, tip="Grow the full tree (cp 0) and prune nothing."),

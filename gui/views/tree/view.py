@@ -1,5 +1,7 @@
 """The drawing, and what goes beside it."""
 
+from functools import cached_property
+
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from engine.models.registry import learner
@@ -44,18 +46,23 @@ class TreeView(OneTreeView):
         self.root_help = RootHelp(workspace, self.pruning.grow_fully)
         self.root_help.hide()
         self.card.body.addWidget(self.root_help)
-        self.node = NodePanel()
-        self.node.changed.connect(self.redraw)
-        self.node.closed.connect(self._close_node)
 
         self.panel = QStackedWidget()
         self.panel.addWidget(self.pruning)
-        self.panel.addWidget(self.node)
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=GAP)
         self._splitter.addWidget(self.card)
         self._splitter.addWidget(self.panel)
         self._splitter.setStretchFactor(0, 1)
         self.setLayout(row(self._splitter))
+
+    @cached_property
+    def node(self) -> NodePanel:
+        """Made when it is first needed, so that the first tree shows sooner."""
+        made = NodePanel()
+        made.changed.connect(self.redraw)
+        made.closed.connect(self._close_node)
+        self.panel.addWidget(made)
+        return made
 
     def refresh(self) -> None:
         if (study := self.study(unpruned=True)) is None:
@@ -72,7 +79,6 @@ class TreeView(OneTreeView):
         shows_node = selected is not None or not prunable or len(study.tree) == 1
         self.panel.setVisible(not self.wide.isChecked())
         self.panel.setCurrentWidget(self.node if shows_node else self.pruning)
-        self.node.back.setVisible(prunable and len(study.tree) > 1)
         if self._panel_width != (width := theme.px(_PANEL_WIDTH)):
             self._panel_width = width
             self._splitter.setSizes([width, width])
@@ -152,6 +158,7 @@ class TreeView(OneTreeView):
         )
         if account is None:
             return None
+        self.node.back.setVisible(self._cps is not None and len(study.tree) > 1)
         self.node.show_account(study, account)
         if (plotted := self.node.plotted) is None:
             self.node.show_cuts(None)

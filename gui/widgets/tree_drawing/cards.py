@@ -144,6 +144,8 @@ def _paint_card(painter: QPainter, scene: Scene, node: int, card: QRectF) -> Non
         return QRectF(inside.left(), card.top() + (middle - height / 2) * unit, inside.width(), height * unit)
 
     (title, font), rect = _title(scene, node), line(*style.title)
+    if width_of(title, font) > rect.width():
+        font = scene.font(style.title[1] - 1, font.bold())
     paint_text(painter, rect, fitting([title], font, rect.width()), font, colours.ink)
     _paint_bar(painter, scene, node, line(*style.bar, style.margin))
     if style.figures:
@@ -169,7 +171,7 @@ def _paint_answer(painter: QPainter, scene: Scene, node: int, card: QRectF) -> N
     colours, unit, style = theme.colours, scene.unit, _STYLES[scene.detail]
     note, gap = scene.emphasis.notes.get(node), scene.scale.tier - scene.detail.height
     outlined = gap >= 34 and scene.detail != Detail.BRIEF
-    font, padding = scene.font(style.answer), (14 if outlined else 4) * unit
+    font, padding = scene.font(style.answer), (14 if outlined else 2) * unit
     height = (style.answer + (6 if outlined else 2)) * unit
     text = note or fitting(scene.chart.answers(node), font, scene.room(node) + 4 * unit - padding)
     rise = height / 2 + min(max((gap - 36) / 4, 1.5), 7) * unit

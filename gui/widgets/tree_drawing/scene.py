@@ -15,7 +15,7 @@ from gui.theme import theme
 from gui.widgets.legend import Key
 from gui.widgets.tree_drawing.camera import Detail, Scale
 
-_WIDEST_NODE = 200
+_WIDEST_NODE = 280
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ class Scene:
     @cached_property
     def in_sight(self) -> Ints:
         nodes, reach = self.layout.nodes, _WIDEST_NODE * self.unit
-        near = self.bounds.adjusted(-reach, -reach / 3, reach, reach / 3)
+        near = self.bounds.adjusted(-reach / 2, -reach / 4, reach / 2, reach / 4)
         x, y = self.x[nodes], self.y[nodes]
         return nodes[(x > near.left()) & (x < near.right()) & (y > near.top()) & (y < near.bottom())]
 
