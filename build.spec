@@ -10,7 +10,7 @@ from resources.packaging import contents, kernels, notices, systems
 
 analysis = Analysis(
     [str(ROOT / "main.py")],
-    hiddenimports=contents.own_modules(),
+    hiddenimports=contents.hidden_modules(),
     excludes=contents.UNUSED_MODULES,
     datas=[*contents.resources(), (kernels.compile_all(WORK / "kernels"), "kernels")],
 )

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from argparse import Namespace
 from importlib import import_module
 from pathlib import Path
 
@@ -33,9 +34,18 @@ def main(words: list[str] | None = None) -> int:
     for name in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(name, "1")
     _prepare_output()
+    from engine.classifiers.detached import library_is_running
     from engine.commands.arguments import parse
 
     arguments = parse(sys.argv[1:] if words is None else words)
+    status = _run(arguments)
+    if library_is_running():
+        sys.stdout.flush()
+        os._exit(status)
+    return status
+
+
+def _run(arguments: Namespace) -> int:
     if arguments.command:
         from engine.commands.output import run_command
 

@@ -90,24 +90,32 @@ class SelfTest:
             self._fitted.add(entry.spec.learner)
 
     def _draw_every_view(self) -> None:
-        workspace, host = self._workspace, self._window.workbench.views.host
         for key, entry in VIEWS.items():
             view = entry.load()
-            runs = [
-                (model, run) for model, run in workspace.runs if entry.task in (None, run.data.schema.task)
-            ]
-            suited = [model.id for model, run in runs if view.suits(run)]
+            suited = {
+                type(run.model): model.id
+                for model, run in reversed(self._workspace.runs)
+                if entry.task in (None, run.data.schema.task) and view.suits(run)
+            }
             # A view that asks for an ability draws each kind of model in its own way.
-            for model_id in suited if view.ability else suited[:1]:
-                workspace.select(model_id)
-                workspace.show_view(key)
-                self._settle()
-                self._window.repaint()
-                if host.view and (problem := host.view.background.problem):
-                    self._fail(f"{entry.title}: {problem}")
-                if host.live:
-                    self._drawn.add(workspace.view)
-            workspace.show_view("data")
+            for model_id in sorted(suited.values())[: None if view.ability else 1]:
+                self._workspace.select(model_id)
+                self._draw(key)
+            self._workspace.show_view("data")
+
+    def _draw(self, key: str) -> None:
+        host = self._window.workbench.views.host
+        self._workspace.show_view(key)
+        self._settle()
+        assert host.view
+        if key not in self._drawn and (missing := host.view.missing()) and missing.on_action:
+            missing.on_action()  # slow views wait to be asked
+            self._settle()
+        self._window.repaint()
+        if problem := host.view.background.problem:
+            self._fail(f"{VIEWS[key].title}: {problem}")
+        if host.live:
+            self._drawn.add(self._workspace.view)
 
     def _save_and_reopen(self, path: Path) -> None:
         documents, before = self._window.documents, self._predictions()

@@ -36,9 +36,10 @@ _UNUSED_DATA = re.compile(
 _LINUX_BASICS = re.compile(r"lib(EGL|GL|GLX|GLdispatch|xcb)\.so")
 
 
-def own_modules() -> list[str]:
-    """Learners, views and commands are imported by name, which PyInstaller cannot follow."""
-    return collect_submodules("engine", on_error="raise") + collect_submodules("gui", on_error="raise")
+def hidden_modules() -> list[str]:
+    """PyInstaller cannot follow imports by name, as of learners, views and commands, or those made from C."""
+    ours = [name for package in ("engine", "gui") for name in collect_submodules(package, on_error="raise")]
+    return [*ours, "numba._devicearray"]
 
 
 def resources() -> list[tuple[Path, str]]:

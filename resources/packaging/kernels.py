@@ -14,9 +14,10 @@ def compile_all(folder: Path) -> Path:
     """The self-test calls every kernel, so it is run once for each kind of processor."""
     shutil.rmtree(folder, ignore_errors=True)
     command = [sys.executable, str(RESOURCES.parent / "main.py"), "--self-test"]
+    unseen = {**os.environ, "QT_QPA_PLATFORM": "offscreen", "QT_LOGGING_RULES": "default.warning=false"}
     tests = [
         subprocess.Popen(
-            command, env={**os.environ, "QT_QPA_PLATFORM": "offscreen", BUILD_VARIABLE: str(folder / name)}
+            command, env={**unseen, BUILD_VARIABLE: str(folder / name)}, stdout=subprocess.DEVNULL
         )
         for name in processors()
     ]
