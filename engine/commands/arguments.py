@@ -66,6 +66,11 @@ def _fit() -> ArgumentParser:
         help="a setting of the model",
     )
     parser.add_argument("--ignore", metavar="COLUMN", action="append", default=[], help="not a predictor")
+    parser.add_argument(
+        "--task",
+        choices=("classification", "regression"),
+        help="for a target of numbers (default: by its values)",
+    )
     parser.add_argument("--validation", choices=("cv", "holdout", "none"), default="cv")
     parser.add_argument("--fold-column", metavar="COLUMN", help="a column of fold numbers")
     parser.add_argument("--balance", choices=("none", "weights", "over", "under", "smote"), default="none")

@@ -1,12 +1,14 @@
 """`timberline fit`: fit one model and test it."""
 
 from argparse import Namespace
+from dataclasses import replace
 
 from engine.analysis import Analysis, Project, run_model
 from engine.commands.output import Output
 from engine.data.choices import default_choices, find_class
 from engine.data.prepare import prepare
 from engine.data.reading import read_table
+from engine.data.schema import Task
 from engine.errors import UserError
 from engine.evaluation.decision import default_threshold
 from engine.evaluation.summary import summarise, summary_text
@@ -14,7 +16,7 @@ from engine.folds import SEED, Method, Validation
 from engine.models.abilities import Summarised
 from engine.models.registry import learner
 from engine.run import Run, Spec
-from engine.wording import counted
+from engine.wording import counted, quoted
 
 
 def command(arguments: Namespace) -> Output:
@@ -22,8 +24,12 @@ def command(arguments: Namespace) -> Output:
     validation = Validation(Method(arguments.validation), seed=SEED.read(arguments.seed))
     table = read_table(arguments.file)
     choices = default_choices(table, arguments.target, arguments.ignore, arguments.fold_column)
+    if arguments.task:
+        choices = replace(choices, as_classes=arguments.task == Task.CLASSIFICATION)
     prepared = prepare(table, choices)
     schema = prepared.data.schema
+    if arguments.task not in (None, schema.task):
+        raise UserError(f"{quoted(schema.target.name)} holds labels, and regression needs numbers.")
     label = None if arguments.positive is None else schema.classes[find_class(schema, arguments.positive)]
     analysis = Analysis(table, choices, validation, positive=label).with_model(spec)
     positive = analysis.positive_class(prepared.data)

@@ -50,6 +50,12 @@ def test_a_fold_column_sets_the_cp_folds_and_is_no_predictor(ask, tmp_path):
     assert found["positive"] == "present"
 
 
+def test_a_few_whole_numbers_are_classes_unless_the_task_is_given(ask):
+    words = (*fit_words("kyphosis", "Number"), "--validation", "none")
+    assert ask(*words)["task"] == "classification"
+    assert ask(*words, "--task", "regression")["nodes"][0]["prediction"] == pytest.approx(4.049383)
+
+
 def test_an_undefined_metric_is_null(ask):
     found = ask(*fit_words("titanic", "survived"), "--threshold", "1")
     assert found["confusion"] == {"tp": 0, "fp": 0, "fn": 500, "tn": 809}
@@ -88,6 +94,7 @@ def test_a_backwards_score_is_not_flipped(ask, tmp_path):
         ((*fit_words("iris", "Species"), "--threshold", "nan"), "not a number"),
         (fit_words("concrete", "compressive_strength", "logistic"), "compressive_strength"),
         (("score", data_path("iris"), "--truth", "Species", "--score", "Species"), "Species"),
+        ((*fit_words("iris", "Species"), "--task", "regression"), "holds labels"),
         (("fitt", "a.csv"), "no command “fitt”"),
     ],
 )
