@@ -33,12 +33,14 @@ def main(words: list[str] | None = None) -> int:
     # The engine spreads its own work. The linear algebra library's threads would only compete with it.
     for name in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(name, "1")
+    os.environ.setdefault("JOBLIB_MULTIPROCESSING", "0")  # nothing uses it, and its probe can print a warning
     _prepare_output()
-    from engine.classifiers.detached import library_is_running
     from engine.commands.arguments import parse
 
     arguments = parse(sys.argv[1:] if words is None else words)
     status = _run(arguments)
+    from engine.classifiers.detached import library_is_running
+
     if library_is_running():
         sys.stdout.flush()
         os._exit(status)

@@ -65,6 +65,7 @@ def mac_details() -> dict[str, Any]:
     table = {"CFBundleTypeName": "Table", "CFBundleTypeExtensions": [each[1:] for each in FILE_SUFFIXES]}
     plist = {
         "CFBundleVersion": __version__,
+        "LSMinimumSystemVersion": "14.4",  # Qt's
         "LSApplicationCategoryType": "public.app-category.education",
         "CFBundleDocumentTypes": [
             {**project, "CFBundleTypeRole": "Editor", "LSHandlerRank": "Owner"},
