@@ -72,7 +72,7 @@ class Autosaver(QObject):
         box = question(
             window,
             f"Recover your unsaved work on {document.name}?",
-            f"Timberline closed without saving it. The copy is of {document.autosaved_at():%d %B, %H:%M}.",
+            f"Timberline closed unexpectedly. It kept a copy on {document.autosaved_at():%d %B at %H:%M}.",
         )
         yes = box.addButton("Recover", QMessageBox.ButtonRole.AcceptRole)
         no = box.addButton("Discard", QMessageBox.ButtonRole.DestructiveRole)

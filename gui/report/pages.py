@@ -79,11 +79,10 @@ def _belongs_with_next(block: QTextBlock, following: QTextBlock) -> bool:
     table, next_table = QTextCursor(block).currentTable(), QTextCursor(following).currentTable()
     if table:
         return bool(next_table) and table.cellAt(following.position()).row() < _ROWS_KEPT_TOGETHER
-    is_last_figure = _IMAGE in block.text() and _IMAGE not in following.text()
     levels = [each.blockFormat().headingLevel() for each in (block.previous().previous(), block.previous())]
     if _SECTION in levels and following.blockFormat().headingLevel() != _SECTION:
         return True
-    return bool(block.blockFormat().headingLevel() or next_table or is_last_figure)
+    return bool(block.blockFormat().headingLevel() or next_table or _IMAGE in block.text())
 
 
 def _page(document: QTextDocument, block: QTextBlock, line: int) -> int:
