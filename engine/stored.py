@@ -2,6 +2,9 @@
 
 from typing import ClassVar
 
+# Metadata for a field that project files leave out, because a project is handed to other people.
+PRIVATE = {"private": True}
+
 
 class Stored:
     """Base of the frozen dataclasses that project files hold.

@@ -41,8 +41,8 @@ def scenes(app):
     app.open("spam")
     workspace.set_params("Prune", cp=0.0, prune=0.004)
     yield "pruning"
-    workspace.add_models("Compare ensembles", standard_ensembles(workspace.prepared.data.schema))
     workspace.remove_model(0)
+    workspace.add_models("Compare ensembles", standard_ensembles(workspace.prepared.data.schema))
     app.show("growth")
     yield "growth"
 

@@ -16,6 +16,7 @@ from engine.data.number_columns import number_column
 from engine.data.options import ENCODINGS, ReadOptions, Source
 from engine.data.pieces import Findings, Labels, ReadColumn, joined
 from engine.data.roles import default_role
+from engine.data.samples import samples
 from engine.data.source import opened
 from engine.data.table import Role, Table
 from engine.data.text import BLOCK_BYTES, Text, count_byte
@@ -53,11 +54,10 @@ def read_source(source: Source, options: ReadOptions, progress: Progress, whole:
     described, values, facts = zip(*columns, strict=True)
     all_notes = (*_source_notes(text, options), *layout.notes, *notes, *_role_notes(columns))
     table = Table(text.name, described, values, facts, all_notes, settled, options, text.sheets)
-    return (
-        replace(table, pasted=source)
-        if isinstance(source, str)
-        else replace(table, source=str(source.absolute()))
-    )
+    if isinstance(source, str):
+        return replace(table, pasted=source)
+    credit = next((sample.credit for sample in samples().values() if sample.path == source.resolve()), "")
+    return replace(table, credit=credit, source=str(source.absolute()))
 
 
 def written_rows(source: Source, table: Table, progress: Progress = Progress()) -> Iterator[tuple[str, ...]]:

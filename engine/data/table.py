@@ -13,7 +13,7 @@ from engine.arrays import Floats, Ints
 from engine.data.options import ReadOptions, Source
 from engine.data.schema import Column
 from engine.errors import UserError
-from engine.stored import Stored
+from engine.stored import PRIVATE, Stored
 from engine.wording import suggestion
 
 
@@ -52,7 +52,8 @@ class Table(Stored):
     options: ReadOptions = field(default_factory=ReadOptions)  # as settled on
     asked: ReadOptions = field(default_factory=ReadOptions)  # as given
     sheets: tuple[str, ...] = ()  # of the workbook, if it came from one
-    source: str = ""  # the file's path, or
+    credit: str = ""  # of a sample
+    source: str = field(default="", metadata=PRIVATE)  # the file's path, or
     pasted: str = ""  # the text, so that it can be read again in another way
 
     @classmethod
@@ -74,7 +75,7 @@ class Table(Stored):
 
     @property
     def origin(self) -> Source | None:
-        """What it was read from; None for generated data."""
+        """What it was read from; None for generated data, and for a file's table in a reopened project."""
         return Path(self.source) if self.source else self.pasted or None
 
     def index(self, name: str) -> int:

@@ -12,7 +12,7 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 import numpy as np
 
 from engine.progress import Progress
-from engine.stored import Stored
+from engine.stored import PRIVATE, Stored
 
 Record = dict[str, Any]
 
@@ -112,7 +112,7 @@ def unpack(records: Sequence[Record], arrays: Sequence[np.ndarray], progress: Pr
 @cache
 def _field_types(kind: Any) -> dict[str, Any]:
     hints = get_type_hints(kind)
-    return {field.name: hints[field.name] for field in fields(kind)}
+    return {field.name: hints[field.name] for field in fields(kind) if field.metadata != PRIVATE}
 
 
 def _as(hint: Any, value: Any) -> Any:

@@ -12,7 +12,6 @@ from engine.data.choices import chosen_kind
 from engine.data.inspection import mean_of
 from engine.data.labels import level_counts
 from engine.data.prepare import Prepared
-from engine.data.samples import samples
 from engine.data.schema import Column
 from engine.evaluation.summary import summarise
 from engine.evaluation.text import TITLES, interval_text, metric_text
@@ -51,7 +50,7 @@ def data_sentences(prepared: Prepared) -> list[str]:
             for c, n in zip(data.schema.classes, sizes, strict=True)
         ]
         aim += f" Rows by class: {listed(shares, 12)}."
-    credits = [f"Data: {s.credit}" for s in samples().values() if str(s.path) == table.source]
+    credits = [f"Data: {table.credit}"] if table.credit else []
     return [f"{table.name} has {counted(len(table.columns), 'column')}. {prepared.account} {aim}", *credits]
 
 

@@ -14,6 +14,8 @@ import pytest
 
 import engine
 from engine import __version__
+from engine.analysis import first_project
+from engine.data.reading import read_table
 from engine.errors import Cancelled, UserError
 from engine.models.registry import learners
 from engine.progress import Progress
@@ -23,7 +25,7 @@ from engine.project.opening import is_project, open_project
 from engine.project.saving import save_project
 from engine.stored import Stored
 from tests.projects.make import FOLDER, NAMES, answers_of, project_of
-from tests.support import TESTS
+from tests.support import TESTS, data_path
 
 KEPT = sorted(FOLDER.glob("*/*.timberline"))
 made = cache(project_of)
@@ -241,3 +243,12 @@ def test_a_kill_in_mid_write_leaves_the_old_file(saved):
     )
     assert subprocess.run([sys.executable, "-c", script, saved], cwd=TESTS.parent).returncode == 9
     assert saved.read_bytes() == before
+
+
+def test_a_project_keeps_a_samples_credit_and_not_the_folder_that_it_came_from(tmp_path):
+    table = read_table(data_path("iris"))
+    save_project(first_project(table), tmp_path / "iris.timberline")
+    opened = open_project(tmp_path / "iris.timberline").analysis.table
+    assert table.origin == data_path("iris")
+    assert opened.origin is None
+    assert "Fisher" in opened.credit
