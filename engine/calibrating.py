@@ -5,19 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
+from engine.odds import LEAST_PROBABILITY, logistic, logit
 from engine.progress import Progress
 from engine.stored import Stored
-
-_LOG_ODDS_LIMIT = 1e-12
-
-
-def _log_odds(scores: Floats, floor: float) -> Floats:
-    inside = scores.clip(floor, 1 - floor)
-    return np.log(inside) - np.log1p(-inside)
-
-
-def _sigmoid(values: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -values))
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +21,8 @@ class PlattMap(Stored):
     slope: float
 
     def apply(self, scores: Floats) -> Floats:
-        values = scores if self.floor is None else _log_odds(scores, self.floor)
-        return _sigmoid(self.intercept + self.slope * (values - self.centre) / self.scale)
+        values = scores if self.floor is None else logit(scores, self.floor)
+        return logistic(self.intercept + self.slope * (values - self.centre) / self.scale)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,8 +90,8 @@ def _fit_platt(scores: Floats, is_positive: Bools, progress: Progress) -> PlattM
     fits = [_fit_sigmoid(scores, targets, None, progress)]
     inside = scores[(scores > 0) & (scores < 1)]
     if len(inside) and scores.min() >= 0 and scores.max() <= 1:
-        floor = max(min(inside.min(), 1 - inside.max(), 2 / len(scores)) / 2, _LOG_ODDS_LIMIT)
-        fits.append(_fit_sigmoid(_log_odds(scores, floor), targets, float(floor), progress))
+        floor = max(min(inside.min(), 1 - inside.max(), 2 / len(scores)) / 2, LEAST_PROBABILITY)
+        fits.append(_fit_sigmoid(logit(scores, floor), targets, float(floor), progress))
     return min(fits, key=lambda fit: fit[0])[1]
 
 
@@ -118,7 +108,7 @@ def _fit_sigmoid(
     def loss_and_gradient(line: Floats) -> tuple[float, Floats]:
         progress.check()
         log_odds = line[0] + line[1] * standard
-        excess = _sigmoid(log_odds) - targets
+        excess = logistic(log_odds) - targets
         loss = float(np.mean(np.logaddexp(0, log_odds) - targets * log_odds))
         return loss, np.array([excess.mean(), (excess * standard).mean()])
 

@@ -1,5 +1,6 @@
 """One fit of a spec, with its balancing and calibration, and the same fit repeated over folds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -17,7 +18,10 @@ from engine.models.learner import Model
 from engine.models.registry import learner
 from engine.parallel import parallel_map
 from engine.progress import Progress
-from engine.run import GivenScore, Partition, Predictions, Spec
+from engine.run import GivenScore, Partition, Predictions, Run, Spec
+from engine.selecting import evenly
+
+Predict = Callable[[Floats], Floats]
 
 CALIBRATION_FOLDS = 5
 _ROWS_TRIED = 2000
@@ -81,6 +85,17 @@ class Fitted:
             return Scored(raw)
         sizes = np.array([self.kept.sum(), (~self.kept).sum()])
         return Scored(raw, None, _mean_curve([self.model.oob_errors, dropped.staged_errors], sizes))
+
+
+def predictor(fit: Fitted | Run, progress: Progress) -> Predict:
+    """Gives the calibrated predictions, and stops when asked if the model is a slow one."""
+    model, calibrator, quiet = fit.model, fit.calibrator, progress.quiet()
+
+    def predict(x: Floats) -> Floats:
+        scores = model.predict_or_stop(x, quiet) if isinstance(model, Stoppable) else model.predict(x)
+        return scores if calibrator is None else calibrator.apply(scores)
+
+    return predict
 
 
 def fit_spec(data: Dataset, spec: Spec, seed: int, progress: Progress, lean: bool = False) -> Fitted:
@@ -170,7 +185,7 @@ def _ignores_predictors(fitted: Fitted, scores: Floats) -> bool:
     if scores.ndim == 1 or not (scores == scores[0]).all():
         return False
     # A fold of one row, or of like rows, proves nothing, so try rows from all over the training data.
-    others = fitted.data.x[:: len(fitted.data) // _ROWS_TRIED + 1].copy()
+    others = evenly(fitted.data.x, _ROWS_TRIED).copy()
     return bool((fitted.model.predict(others) == scores[0]).all())
 
 

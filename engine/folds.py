@@ -69,3 +69,10 @@ def hold_out(data: Dataset, share: float, seed: int) -> Bools:
     for group in np.setdiff1d(groups, groups[~held]):
         held[np.argmax(groups == group)] = False
     return held
+
+
+def held_out(data: Dataset, validation: Validation) -> Bools:
+    """The rows that nothing may learn from or be chosen on: none, unless the test is a hold-out."""
+    if validation.method != Method.HOLDOUT:
+        return np.zeros(len(data), bool)
+    return hold_out(data, validation.holdout_share, validation.seed)

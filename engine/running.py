@@ -10,7 +10,7 @@ from engine.arrays import Bools, Ints
 from engine.data.dataset import Dataset
 from engine.errors import UserError
 from engine.fitting import Fitted, cross_calibrated, fit_spec, score_folds
-from engine.folds import Method, Validation, assign_folds, hold_out
+from engine.folds import Method, Validation, assign_folds, held_out
 from engine.models.learner import Model
 from engine.models.registry import learner
 from engine.progress import Progress
@@ -23,7 +23,9 @@ _BALANCED_BY = {"over": "Oversampling", "under": "Undersampling", "smote": "SMOT
 def run_spec(data: Dataset, spec: Spec, validation: Validation, progress: Progress) -> Run:
     """Fit and validate. While the folds are fitted, the final model is on offer as a preview."""
     asked, spec = spec, applicable(data, spec)
-    held = _held_out(data, validation)
+    held = held_out(data, validation)
+    if validation.method == Method.HOLDOUT and not held.any():
+        raise UserError(f"{len(data)} rows are too few to hold any out.")
     folds = assign_folds(data, validation.folds, validation.seed) if validation.method == Method.CV else None
     final_share = 1.0 if folds is None else 1 / (int(folds.max()) + 2)
 
@@ -65,15 +67,6 @@ def applicable(data: Dataset, spec: Spec) -> Spec:
     if not data.schema.classes:
         return replace(spec, balance="none", calibrate="none")
     return replace(spec, balance=BALANCE.read(spec.balance), calibrate=CALIBRATE.read(spec.calibrate))
-
-
-def _held_out(data: Dataset, validation: Validation) -> Bools:
-    if validation.method != Method.HOLDOUT:
-        return np.zeros(len(data), bool)
-    held = hold_out(data, validation.holdout_share, validation.seed)
-    if not held.any():
-        raise UserError(f"{len(data)} rows are too few to hold any out.")
-    return held
 
 
 def _of_final_model(

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from importlib import import_module
-from importlib.util import find_spec
 
 from engine.data.schema import Task
 from gui.view import View
@@ -56,4 +55,4 @@ _ENTRIES = (
     ViewEntry("predict", "Predict", "Predict"),
 )
 
-VIEWS = {entry.key: entry for entry in _ENTRIES if find_spec(f"gui.views.{entry.key}")}
+VIEWS = {entry.key: entry for entry in _ENTRIES}

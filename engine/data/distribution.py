@@ -8,12 +8,14 @@ from itertools import pairwise
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.counting import cross_table
 from engine.data.choices import chosen_column, chosen_kind
 from engine.data.dates import date_label
 from engine.data.inspection import mean_of
 from engine.data.labels import level_counts
 from engine.data.prepare import Prepared
 from engine.data.schema import Column, Kind
+from engine.selecting import largest
 from engine.wording import counted, number
 
 _BINS = 24
@@ -59,17 +61,15 @@ def distribution(prepared: Prepared, name: str) -> Distribution:
         summary += f", mean {number(mean_of(present))}"
         if is_date:
             summary = f"From {date_label(present.min())} to {date_label(present.max())}"
-    classes = max(len(data.schema.classes), 1)
-    cells = (data.y if data.schema.classes else 0) * len(bars) + row_bars
-    counts = np.bincount(cells[row_bars >= 0], minlength=classes * len(bars)).reshape(classes, len(bars))
+    barred, classes = row_bars >= 0, len(data.schema.classes)
+    counts = cross_table(data.y[barred] if classes else 0, row_bars[barred], (classes or 1, len(bars)))
     return Distribution(column, tuple(bars), ticks, counts, row_bars, middle, summary)
 
 
 def _by_level(column: Column, codes: Floats) -> tuple[list[str], Ints, str]:
     sizes = level_counts(codes, len(column.levels))
-    shown = in_use = np.flatnonzero(sizes)
-    if len(in_use) > _MOST_BARS:
-        shown = np.argsort(-sizes, kind="stable")[:8]
+    in_use = np.flatnonzero(sizes)
+    shown = largest(sizes, 8) if len(in_use) > _MOST_BARS else in_use
     bars = [column.levels[code] for code in shown]
     bar_of = np.full(len(column.levels) + 1, len(bars))
     bar_of[shown] = np.arange(len(shown))

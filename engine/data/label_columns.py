@@ -12,9 +12,10 @@ from engine.data.layout import Layout
 from engine.data.limits import MOST_LEVELS, MOST_SORTED_LEVELS
 from engine.data.missing import WORDS, missing_in_text
 from engine.data.options import ReadOptions
-from engine.data.pieces import Cells, Findings, ReadColumn, distinct, each, spread
+from engine.data.pieces import JUDGED_TEXTS, Cells, Findings, ReadColumn, distinct, each
 from engine.data.schema import Column, Kind
 from engine.data.table import ColumnFacts
+from engine.selecting import evenly
 from engine.wording import listed, quoted, quoted_list
 
 
@@ -36,7 +37,7 @@ def label_column(cells: Cells, layout: Layout, options: ReadOptions, findings: F
         if texts != cells.texts:
             codes[~absent], levels = distinct(levels, cells.progress)
     values = codes[cells.codes]
-    day_first = date_order(spread(levels)[::10] if len(levels) > 300 else levels)
+    day_first = date_order(evenly(levels, JUDGED_TEXTS)[::10] if len(levels) > 300 else levels)
     kind = Kind.DATE if day_first is not None else _kind(levels, int((~np.isnan(values)).sum()))
     facts = ColumnFacts(decimal=layout.decimal, day_first=bool(day_first))
     return ReadColumn(Column(cells.name, kind, tuple(levels)), values, facts)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.counting import cross_table
 from engine.data.dataset import Dataset
 from engine.progress import Progress
 
@@ -43,8 +44,7 @@ def _tells_class(values: Floats, y: Ints, is_category: bool) -> bool:
     if to_explain < 5:
         return False
     distinct, groups = np.unique(values, return_inverse=True)  # the missing rows are one group
-    counts = np.bincount(groups * len(sizes) + y, minlength=len(distinct) * len(sizes))
-    counts = counts.reshape(len(distinct), len(sizes))
+    counts = cross_table(groups, y, (len(distinct), len(sizes)))
     errors = len(y) - counts.max(axis=1).sum()
     if is_category:  # a level of one row is always pure, and shows nothing
         errors += (counts.sum(axis=1) == 1).sum()

@@ -11,9 +11,10 @@ from engine.data.layout import Layout
 from engine.data.missing import missing_in_numbers, missing_in_text
 from engine.data.numbers import decimal_votes, is_number, parse_number, sign_of
 from engine.data.options import DECIMALS, ReadOptions
-from engine.data.pieces import Cells, Findings, ReadColumn, each, spread
+from engine.data.pieces import JUDGED_TEXTS, Cells, Findings, ReadColumn, each
 from engine.data.schema import Column
 from engine.data.table import ColumnFacts
+from engine.selecting import evenly
 from engine.wording import counted, listed, quoted, quoted_list
 
 _FEW = 10  # so many distinct numbers could as well be the levels of a category
@@ -27,7 +28,7 @@ def number_column(
     if cells.parsed is not None and not cells.texts:
         return _finite(cells.name, cells.parsed, ColumnFacts(decimal=layout.decimal), findings)
     missing = missing_in_numbers(options)
-    sample = [text for text in map(tidy, spread(cells.texts)) if text not in missing]
+    sample = [text for text in map(tidy, evenly(cells.texts, JUDGED_TEXTS)) if text not in missing]
     unit = _shared_unit(sample) if cells.parsed is None else ""
     sample = [text.removesuffix(unit) for text in sample]
     if cells.parsed is None and len(sample) > 20 and sum(map(is_number, sample)) < 0.4 * len(sample):

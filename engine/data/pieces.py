@@ -18,7 +18,7 @@ from engine.wording import quoted_list
 Item = TypeVar("Item")
 
 _STEP = 5000  # texts between two chances to cancel
-_SAMPLE = 3000
+JUDGED_TEXTS = 3000  # a sample of so many stands for a column
 _MOST_NOTES = 30
 
 
@@ -117,8 +117,3 @@ def _parts(texts: Sequence[str], progress: Progress) -> Iterator[Sequence[str]]:
     for start in range(0, len(texts), _STEP):
         progress.check()
         yield texts[start : start + _STEP]
-
-
-def spread(items: list[Item]) -> list[Item]:
-    """All of a short list, or a sample from end to end of a long one."""
-    return items[:: len(items) // _SAMPLE + 1]

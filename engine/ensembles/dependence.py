@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.ensembles.sampling import at_most
 from engine.errors import UserError
+from engine.fitting import predictor
 from engine.progress import Progress
 from engine.run import Partition, Run
+from engine.selecting import at_most, largest
 
 _MOST_ROWS = 500
 _CURVES = 30
@@ -39,7 +40,7 @@ def _number_grid(values: Floats) -> Floats:
 
 def _level_grid(values: Floats) -> Floats:
     levels, counts = np.unique(values, return_counts=True)
-    return np.sort(levels[np.argsort(-counts, kind="stable")[:_MOST_LEVELS]])
+    return np.sort(levels[largest(counts, _MOST_LEVELS)])
 
 
 def partial_dependence(run: Run, variable: int, progress: Progress) -> Dependence:
@@ -53,11 +54,11 @@ def partial_dependence(run: Run, variable: int, progress: Progress) -> Dependenc
     grid = _level_grid(values) if column.is_category else _number_grid(values)
     x = run.data.x[at_most(rows, _MOST_ROWS, seed)]
     shown = at_most(np.arange(len(x)), _CURVES, seed)
-    means, curves = [], []
+    predict, means, curves = predictor(run, progress), [], []
     for done, value in enumerate(grid):
         progress(done / len(grid), f"Varying {column.name}")
         x[:, variable] = value
-        scores = run.predict(x).reshape(len(x), -1)
+        scores = predict(x).reshape(len(x), -1)
         means.append(scores.mean(axis=0))
         curves.append(scores[shown])
     deciles = np.zeros(0) if column.is_category else np.quantile(values, np.arange(1, 10) / 10)

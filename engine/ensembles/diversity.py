@@ -7,12 +7,12 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.ensembles.members import misses, out_of_bag
-from engine.ensembles.sampling import at_most
-from engine.folds import Method, Validation, assign_folds, hold_out
+from engine.folds import Validation, assign_folds, held_out
 from engine.models.abilities import OutOfBag
 from engine.models.forest import usual_tried
 from engine.models.registry import learner
 from engine.progress import Progress
+from engine.selecting import at_most
 from engine.trees.abilities import Bagged
 from engine.trees.routing import route_grove
 
@@ -111,10 +111,7 @@ def diversity(data: Dataset, tried: int, seed: int, progress: Progress) -> Diver
 def sweep(data: Dataset, validation: Validation, progress: Progress) -> Sweep:
     """A small forest for each m, previewed in turn. This helps to choose m, so held-out rows stay unseen."""
     seed, width = validation.seed, data.x.shape[1]
-    rows: Ints = np.arange(len(data))
-    if validation.method == Method.HOLDOUT:
-        rows = rows[~hold_out(data, validation.holdout_share, seed)]
-    training = data.take(at_most(rows, _MOST_ROWS, seed))
+    training = data.take(at_most(np.flatnonzero(~held_out(data, validation)), _MOST_ROWS, seed))
     forests: dict[int, Diversity] = {}
     order = list(dict.fromkeys([usual_tried(data.schema), width, *values_to_try(width)]))
     for done, tried in enumerate(order):

@@ -1,7 +1,7 @@
 """Permutation importance: how much worse a model does on unseen rows once a predictor is shuffled."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
@@ -9,14 +9,16 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.ensembles.members import misses, out_of_bag
-from engine.ensembles.sampling import at_most
 from engine.errors import UserError
 from engine.evaluation.decision import default_threshold, predicted_classes
-from engine.fitting import fit_spec
+from engine.evaluation.losses import squared
+from engine.fitting import Predict, fit_spec, predictor
 from engine.folds import Method, assign_folds
 from engine.parallel import parallel_map
 from engine.progress import Progress
-from engine.run import GivenScore, Partition, Run, Spec
+from engine.run import GivenScore, Partition, Run
+from engine.running import applicable
+from engine.selecting import at_most
 from engine.trees.abilities import Bagged
 
 _MOST_ROWS = 2_000
@@ -24,8 +26,6 @@ _MOST_SHUFFLES = 10
 _CELLS_A_PREDICTOR = 200_000  # few rows are shuffled several times, unless the table is wide
 _MOST_FOLDS, _OWN_FOLDS = 10, 5
 _TREES_A_PREVIEW = 25
-
-Predict = Callable[[Floats], Floats]
 
 
 class Measure(StrEnum):
@@ -61,7 +61,9 @@ def permutation_importance(run: Run, measure: Measure, progress: Progress) -> Pe
     if best.partition in (Partition.HELD_OUT, Partition.ALL):
         rows = at_most(best.rows, _MOST_ROWS, run.validation.seed)
         return _summed(
-            _shuffled_losses(run, run.predict, rows, best.rows, measure, progress), measure, best.partition
+            _shuffled_losses(run, predictor(run, progress), rows, best.rows, measure, progress),
+            measure,
+            best.partition,
         )
     return _by_folds(run, measure, progress)
 
@@ -127,7 +129,7 @@ def _by_folds(run: Run, measure: Measure, progress: Progress) -> Permuted:
         raise UserError("Permutation importance needs at least two rows.")
     count = run.validation.folds if run.validation.method == Method.CV else _OWN_FOLDS
     folds = assign_folds(data, count, seed) % _MOST_FOLDS
-    spec = run.spec if data.schema.classes else Spec(run.spec.learner, run.spec.params)  # nothing to balance
+    spec = applicable(data, run.spec)
     everyone = np.arange(len(data))
     chosen = at_most(everyone, _MOST_ROWS, seed)
     numbers = np.unique(folds[chosen])
@@ -137,7 +139,7 @@ def _by_folds(run: Run, measure: Measure, progress: Progress) -> Permuted:
             progress.preview(_summed(np.concatenate(found), measure, Partition.OUT_OF_FOLD, complete=False))
         progress(done / len(numbers), f"Shuffling predictors in fold {done + 1} of {len(numbers)}")
         fitted = fit_spec(data.take(folds != fold), spec, seed, progress.quiet(), lean=True)
-        predict = replace(run, model=fitted.model, calibrator=fitted.calibrator).predict
+        predict = predictor(fitted, progress)
         rows = chosen[folds[chosen] == fold]
         found.append(_shuffled_losses(run, predict, rows, everyone, measure, progress.quiet()))
     return _summed(np.concatenate(found), measure, Partition.OUT_OF_FOLD)
@@ -171,8 +173,7 @@ def _losses(run: Run, scores: Floats, data: Dataset, measure: Measure) -> Floats
     if measure == Measure.SQUARED:
         return (scores - data.y) ** 2
     if measure == Measure.BRIER:
-        squares = ((scores - (data.y[:, None] == np.arange(scores.shape[1]))) ** 2).sum(axis=1)
-        return squares / 2 if scores.shape[1] == 2 else squares
+        return squared(scores - (data.y[:, None] == np.arange(scores.shape[1])), scores.shape[1])
     last = scores.shape[1] - 1
     wrong = predicted_classes(scores, last, default_threshold(run, last), run.loss) != data.y
     return np.where(np.isnan(scores[:, last]), np.nan, wrong)

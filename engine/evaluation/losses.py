@@ -11,11 +11,18 @@ def _given_to_truth(scores: Floats, truth: Ints) -> Floats:
     return scores[np.arange(len(truth)), truth]
 
 
+def squared(differences: Floats, classes: int) -> Floats:
+    """Each row's, on the scale of the squared error or of the Brier score, which counts two classes once."""
+    if not classes:
+        return differences**2
+    return np.einsum("...k,...k->...", differences, differences) / (2 if classes == 2 else 1)
+
+
 def brier(scores: Floats, truth: Ints) -> float:
     """The mean squared error of one class's probability or, with three or more, summed over the classes."""
     errors = scores.copy()
     errors[np.arange(len(truth)), truth] -= 1
-    return float(np.square(errors, out=errors).sum()) / len(truth) / (2 if scores.shape[1] == 2 else 1)
+    return float(squared(errors, scores.shape[1]).mean())
 
 
 def log_loss(scores: Floats, truth: Ints) -> float:

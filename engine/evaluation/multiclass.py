@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.counting import cross_table
 from engine.evaluation.curve import ThresholdCurve
 from engine.evaluation.metrics import METRICS, Counts
 from engine.run import Predictions
@@ -15,7 +16,7 @@ PER_CLASS = ("sensitivity", "specificity", "ppv", "npv", "f1")
 
 def confusion_matrix(truth: Ints, predicted: Ints, classes: int) -> Ints:
     """Truth in rows. Square, whichever classes occur."""
-    return np.bincount(truth * classes + predicted, minlength=classes**2).reshape(classes, classes)
+    return cross_table(truth, predicted, (classes, classes))
 
 
 def against_rest(matrix: Ints, positive: int) -> Counts:

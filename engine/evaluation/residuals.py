@@ -7,6 +7,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.evaluation.losses import regression_metrics
 from engine.run import Predictions
+from engine.selecting import at_most, largest
 
 MOST_POINTS = 5000
 _WORST_POINTS = 50
@@ -30,9 +31,9 @@ class Residuals:
         observed, predicted = predictions.truth, predictions.scores
         residuals = observed - predicted
         drawn = np.arange(len(residuals))
-        worst = np.argsort(-np.abs(residuals), kind="stable")[:_WORST_POINTS]
+        worst = largest(np.abs(residuals), _WORST_POINTS)
         if len(drawn) > MOST_POINTS:
-            drawn = np.union1d(np.random.default_rng(0).choice(drawn, MOST_POINTS - len(worst), False), worst)
+            drawn = np.union1d(at_most(drawn, MOST_POINTS - len(worst), 0), worst)
         metrics, trend = regression_metrics(predicted, observed), _trend(predicted, residuals)
         return cls(drawn, worst, metrics, observed[drawn], predicted[drawn], residuals[drawn], trend)
 

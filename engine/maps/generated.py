@@ -1,6 +1,6 @@
 """Made-up data whose truth is known: clouds of two or three classes in a plane, or a noisy curve."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -9,7 +9,9 @@ from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.data.schema import Column, Kind, Schema
 from engine.data.table import ColumnFacts, Table
+from engine.folds import SEED
 from engine.models.parameters import Choice, Integer, Number
+from engine.odds import softmax
 from engine.stored import Stored
 
 FRAME = 3.5  # a map of generated data shows at least this far from the origin
@@ -84,9 +86,7 @@ SHARE = Number(
     log=True,
     tuning=(0.2, 0.5),
 )
-DRAW = Integer(
-    name="seed", label="Seed", help="Each seed draws other rows.", default=1, low=0, high=2**31 - 1
-)
+DRAW = replace(SEED, help="Each seed draws other rows.")
 SETTINGS = (SHAPE, ROWS, NOISE, SHARE, DRAW)
 
 
@@ -135,11 +135,8 @@ class Recipe(Stored):
         if not (clouds := _CLOUDS.get(self.shape)):
             return 1.5 * np.sin(1.6 * x[:, 0]) + 0.2 * x[:, 0]
         log_density = partial(_log_density, x, deviation=self.noise * clouds.spread)
-        logs = np.column_stack([log_density(centres) for centres in clouds.centres]) + np.log(
-            self.class_sizes
-        )
-        odds = np.exp(logs - logs.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+        logs = np.column_stack([log_density(centres) for centres in clouds.centres])
+        return softmax(logs + np.log(self.class_sizes))
 
 
 def _log_density(x: Floats, centres: Floats, deviation: float) -> Floats:

@@ -3,22 +3,21 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.classifiers.abilities import Stoppable
 from engine.data.dataset import Dataset
 from engine.errors import UserError
 from engine.evaluation.curve import curve_of
 from engine.evaluation.losses import regression_metrics
+from engine.fitting import Predict, predictor
 from engine.folds import Method, Validation
 from engine.maps.generated import Recipe
 from engine.maps.links import Links, links_of
 from engine.maps.plane import Plane, typical_row
 from engine.maps.scatter import Scatter
-from engine.maps.surface import COARSE, MEDIUM, SHARP, Predict, Rule, Slice, Surface, flat_slice
+from engine.maps.surface import COARSE, MEDIUM, SHARP, Rule, Slice, Surface, flat_slice
 from engine.models.abilities import Staged
 from engine.models.learner import Model
 from engine.progress import Progress
@@ -79,15 +78,6 @@ def without_folds(validation: Validation) -> Validation:
 def lone_tree(model: Model, training: Dataset) -> Tree | None:
     is_lone = isinstance(model, HasTrees) and not isinstance(model, Staged)
     return model.member(0, training) if is_lone else None  # type: ignore[attr-defined]
-
-
-def predictor(run: Run, progress: Progress) -> Predict:
-    """`run.predict`, which stops when asked if the model is a slow one."""
-    if not isinstance(run.model, Stoppable):
-        return run.predict
-    raw = partial(run.model.predict_or_stop, progress=progress.quiet())
-    calibrator = run.calibrator
-    return raw if calibrator is None else lambda x: calibrator.apply(raw(x))
 
 
 def slice_of(data: Dataset, plane: Plane, case: int | None = None) -> Slice:

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.data.schema import Column, Schema
-from engine.ensembles.sampling import at_most
 from engine.errors import UserError
 from engine.models.registry import learner
 from engine.progress import Progress
+from engine.selecting import at_most
 from engine.trees.abilities import HasTrees
 
 MOST_LEVELS = 200

@@ -8,16 +8,17 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
-from engine.ensembles.sampling import at_most
-from engine.fitting import fit_spec
+from engine.evaluation.losses import squared
+from engine.fitting import Predict, fit_spec, predictor
 from engine.maps.generated import Recipe
 from engine.maps.pictures import lone_tree
 from engine.maps.plane import Plane
 from engine.maps.scatter import Scatter, scatter_of
-from engine.maps.surface import Predict, Rule, Surface, flat_slice
+from engine.maps.surface import Rule, Surface, flat_slice
 from engine.progress import Progress
 from engine.run import Spec
 from engine.running import applicable
+from engine.selecting import at_most
 from engine.trees.tree import Tree
 
 MOST_ROWS = 5_000
@@ -62,9 +63,7 @@ def population_of(data: Dataset, recipe: Recipe | None, seed: int) -> Population
 def fit_sample(sample: Dataset, spec: Spec, seed: int, progress: Progress) -> tuple[Predict, Tree | None]:
     """How the fit predicts, and its tree if it is just one."""
     fitted = fit_spec(sample, applicable(sample, spec), seed, progress.quiet(), lean=True)
-    model, calibrator = fitted.model, fitted.calibrator
-    predict = model.predict if calibrator is None else lambda x: calibrator.apply(model.predict(x))
-    return predict, lone_tree(model, fitted.training)
+    return predictor(fitted, progress), lone_tree(fitted.model, fitted.training)
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,11 +120,6 @@ def _refit(population: Population, plane: Plane, spec: Spec, number: int, progre
     outline = surface.outline(Rule())
     sizes = np.ones(len(scatter.rows)) if population.recipe else np.sqrt(copies[copies > 0][scatter.rows])
     return Refit((population, plane, spec, number), scatter, sizes, surface, outline, answers)
-
-
-def squared(differences: Floats, classes: int) -> Floats:
-    """On the scale of the mean squared error, or of the Brier score, which counts two classes once."""
-    return differences**2 if not classes else (differences**2).sum(axis=-1) / (2 if classes == 2 else 1)
 
 
 def steadiness(answers: Sequence[Floats], classes: int) -> tuple[float, float]:

@@ -10,10 +10,11 @@ from engine.boosting.abilities import Boosted, Round
 from engine.data.dataset import Dataset
 from engine.data.schema import Column
 from engine.ensembles.comparing import planned_stages
+from engine.fitting import Predict
 from engine.maps.pictures import refit, slice_of, without_folds
 from engine.maps.plane import Axis, Plane
 from engine.maps.scatter import Scatter, scatter_of
-from engine.maps.surface import Predict, Rule, Slice, Surface
+from engine.maps.surface import Rule, Slice, Surface
 from engine.models.abilities import Staged
 from engine.models.learner import Model
 from engine.models.registry import learner

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from engine.arrays import Bools, Floats, Ints
 from engine.data.dataset import Dataset
-from engine.ensembles.sampling import at_most
 from engine.maps.plane import Plane
+from engine.selecting import at_most
 
 MOST_DRAWN = 2_500
 _FEWEST_OF_A_CLASS = 100

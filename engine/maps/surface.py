@@ -1,6 +1,5 @@
 """A model's predictions over a plane, and the regions and boundary that a decision rule makes of them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,6 +8,7 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.data.schema import Column, Schema
 from engine.evaluation.decision import predicted_classes
+from engine.fitting import Predict
 from engine.maps import outlines
 from engine.maps.plane import Axis, Plane
 from engine.progress import Progress
@@ -16,8 +16,6 @@ from engine.trees.codes import LEVELS
 from engine.trees.routing import route
 from engine.trees.tree import OtherSplits, Tree
 from engine.wording import number
-
-Predict = Callable[[Floats], Floats]
 
 COARSE, MEDIUM, SHARP = 32, 96, 240  # cells along an axis
 _MOST_EXACT_CELLS = 500_000

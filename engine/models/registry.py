@@ -1,7 +1,6 @@
 """Every learner. A module is imported on first use and holds its Learner under its key in capitals."""
 
 from importlib import import_module
-from importlib.util import find_spec
 
 from engine.errors import UserError
 from engine.models.learner import Learner
@@ -32,4 +31,4 @@ def learner(key: str) -> Learner:
 
 
 def learners() -> list[Learner]:
-    return [learner(key) for key, module in MODULES.items() if find_spec(module)]
+    return [learner(key) for key in MODULES]

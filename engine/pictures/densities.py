@@ -14,7 +14,10 @@ from engine.maps.plane import plane_of
 from engine.maps.scatter import Scatter, scatter_of
 from engine.pictures.rug import histogram
 from engine.progress import Progress
+from engine.selecting import largest
 from engine.wording import percent
+
+_MOST_LEVELS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +39,10 @@ class Shares:
     shares: Floats  # classes by levels
 
 
-def one_predictor(
-    model: HasDensities, data: Dataset, predictor: int, most_levels: int = 12
-) -> Bells | Shares:
+def one_predictor(model: HasDensities, data: Dataset, predictor: int) -> Bells | Shares:
     if data.schema.predictors[predictor].is_category:
         shares = model.level_shares(data, predictor)
-        levels = np.sort(np.argsort(-shares.sum(axis=0), kind="stable")[:most_levels])
+        levels = np.sort(largest(shares.sum(axis=0), _MOST_LEVELS))
         return Shares(data.schema.predictors[predictor], levels, shares[:, levels])
     return bells(model.gaussians(data, [predictor]), data, predictor)
 

@@ -8,7 +8,7 @@ from engine.arrays import Bools, Floats
 from engine.classifiers.abilities import HasSupportVectors
 from engine.maps.scatter import Scatter
 from engine.maps.surface import MEDIUM, flat_slice
-from engine.pictures.s_curve import logistic
+from engine.odds import logistic
 from engine.progress import Progress
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.counting import cross_table
 
 
 def jitter(rows: Ints, step: float = 0.6180339887) -> Floats:
@@ -26,5 +27,5 @@ def histogram(values: Floats, groups: Ints, weights: Floats, count: int) -> tupl
         low -= steps.min() / 2
     place = (values / width - low / width).astype(np.int64)
     bins = int(place.max()) + 1
-    totals = np.bincount(groups * bins + place, weights, count * bins).reshape(count, bins)
+    totals = cross_table(groups, place, (count, bins), weights)
     return low + width * np.arange(bins + 1), totals / weights.sum() / width

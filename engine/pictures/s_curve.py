@@ -8,9 +8,10 @@ from engine.arrays import Bools, Floats, Ints
 from engine.classifiers.abilities import HasCoefficients
 from engine.classifiers.algebra import blocks
 from engine.data.dataset import Dataset
-from engine.ensembles.sampling import at_most
+from engine.odds import logistic
 from engine.pictures.rug import jitter
 from engine.progress import Progress
+from engine.selecting import at_most
 
 _MOST_ROWS = 2_000
 _GROUPS = 12
@@ -32,15 +33,6 @@ class SCurve:
     @property
     def probabilities(self) -> Floats:
         return logistic(self.log_odds)
-
-
-def logistic(log_odds: Floats) -> Floats:
-    return (1 + np.tanh(log_odds / 2)) / 2
-
-
-def logit(probability: float) -> float:
-    inside = min(max(probability, 1e-12), 1 - 1e-12)
-    return float(np.log(inside / (1 - inside)))
 
 
 def s_curve(

@@ -8,6 +8,7 @@ from engine.arrays import Floats, Ints
 from engine.classifiers.abilities import HasLossCurve
 from engine.data.dataset import Dataset
 from engine.models.baseline import constant_model
+from engine.selecting import largest
 
 MOST_UNITS = 12
 
@@ -25,7 +26,7 @@ def wiring(model: HasLossCurve, training: Dataset) -> Wiring:
     """A layer with too many units keeps those with the heaviest weights."""
     layers, coding, schema = model.layers, model.coding, training.schema
     heft = [np.square(layer).sum(axis=1) for layer in layers] + [np.square(layers[-1]).sum(axis=0)]
-    shown = [np.sort(np.argsort(-each, kind="stable")[:MOST_UNITS]) for each in heft]
+    shown = [np.sort(largest(each, MOST_UNITS)) for each in heft]
     cut = [layer[np.ix_(shown[i], shown[i + 1])] for i, layer in enumerate(layers)]
     names = coding.names(schema, joiner=" = ")
     shares = constant_model(training).answer[model.classes.positions]

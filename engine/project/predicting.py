@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.analysis import Project
 from engine.arrays import Floats, Ints
-from engine.data.encoding import Encoded, encode_table, options_like
+from engine.data.new_rows import Encoded, encode_table, options_like
 from engine.data.reading import read_table
 from engine.data.table import Table
 from engine.evaluation.decision import default_threshold, predicted_classes

@@ -8,6 +8,7 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.data.dataset import Dataset
 from engine.data.schema import Schema
+from engine.selecting import largest
 from engine.trees import wording
 from engine.trees.codes import LEFT, RIGHT
 from engine.trees.layout import Layout, tidy_layout
@@ -134,8 +135,8 @@ class TreeChart:
             lines.append(self.split_text(tree.parent[node], tree.side(node), 60))
         lines.append(f"Predicts {self.outcome(node)}" if self.classes else self.verdict(node).capitalize())
         if tree.shares is not None:
-            largest = [k for k in np.argsort(-tree.shares[node], kind="stable")[:5] if tree.shares[node, k]]
-            lines.append(", ".join(f"{self.classes[k]} {percent(tree.shares[node, k])}" for k in largest))
+            commonest = [k for k in largest(tree.shares[node], 5) if tree.shares[node, k]]
+            lines.append(", ".join(f"{self.classes[k]} {percent(tree.shares[node, k])}" for k in commonest))
         if is_split:
             lines += [f"Left: {self.split_text(node, LEFT, 6)}", f"Right: {self.split_text(node, RIGHT, 6)}"]
         return "\n".join(lines)

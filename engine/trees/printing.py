@@ -2,10 +2,9 @@
 
 from typing import Any
 
-import numpy as np
-
 from engine.arrays import Floats
 from engine.data.schema import Schema
+from engine.selecting import largest
 from engine.trees.abilities import CpTable
 from engine.trees.tree import Tree
 from engine.trees.wording import node_text, number_text
@@ -74,8 +73,7 @@ def cp_text(table: CpTable, chosen_row: int) -> str:
 
 def importance_record(importance: Floats, schema: Schema) -> dict[str, float]:
     """The predictors that have any, the most important first."""
-    order = np.argsort(-importance, kind="stable")
-    return {schema.names[j]: float(importance[j]) for j in order if importance[j] > 0}
+    return {schema.names[j]: float(importance[j]) for j in largest(importance) if importance[j] > 0}
 
 
 def importance_text(importance: Floats, schema: Schema, most: int = 20) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.counting import cross_table
 from engine.trees.wording import number_text
 
 _BINS = 36
@@ -90,8 +91,7 @@ def class_bars(
 
 def class_totals(groups: Ints, y: Ints, weights: Floats, classes: int) -> Floats:
     """Groups by classes: their weight."""
-    totals = np.bincount(groups * classes + y, weights, (groups.max() + 1) * classes)
-    return np.asarray(totals, np.float64).reshape(-1, classes)
+    return cross_table(groups, y, (groups.max() + 1, classes), weights)
 
 
 def scatter(axis: Axis, ranks: Ints, y: Floats) -> tuple[Floats, Floats]:

@@ -12,7 +12,7 @@ from engine.data.dataset import Dataset
 from engine.errors import UserError
 from engine.evaluation.decision import default_threshold
 from engine.fitting import Fitted, fit_spec
-from engine.folds import Method, assign_folds, hold_out
+from engine.folds import assign_folds, held_out
 from engine.maps.rounds import first_stages
 from engine.models.abilities import Staged
 from engine.models.parameters import Number
@@ -85,9 +85,8 @@ def tune(
     run: Run, parameter: Number, values: tuple[float, ...], positive: int, progress: Progress
 ) -> TuningCurve:
     """All else stays as in the run, the folds too. The curve so far is on offer as a preview."""
-    data, validation = run.data, run.validation
-    if validation.method == Method.HOLDOUT:
-        data = data.take(~hold_out(data, validation.holdout_share, validation.seed))
+    validation, held = run.validation, held_out(run.data, run.validation)
+    data = run.data.take(~held) if held.any() else run.data
     folds = assign_folds(data, validation.folds, validation.seed)
     sizes = np.bincount(folds)
     if len(sizes) < 2:

@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from engine.arrays import Floats
-from engine.maps.resampling import Population, fit_sample, squared
+from engine.evaluation.losses import squared
+from engine.maps.resampling import Population, fit_sample
 from engine.models.parameters import Number
 from engine.progress import Progress
 from engine.run import Spec

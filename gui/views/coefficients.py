@@ -7,7 +7,8 @@ import numpy as np
 
 from engine.classifiers.abilities import HasCoefficients
 from engine.classifiers.coefficients import Coefficient, CoefficientTable
-from engine.pictures.s_curve import SCurve, logit, s_curve
+from engine.odds import logit
+from engine.pictures.s_curve import SCurve, s_curve
 from engine.wording import counted, number
 from gui.theme import theme
 from gui.view import View

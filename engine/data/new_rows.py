@@ -2,14 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.data.kinds import as_kind, labels_as_numbers
-from engine.data.labels import folded, recode, tidy
+from engine.data.labels import folded, recode
 from engine.data.missing import missing_in_numbers
 from engine.data.numbers import decimal_votes, parse_number
 from engine.data.options import ReadOptions
@@ -67,14 +67,6 @@ def encode_table(
     return Encoded(x, tuple(flags), tuple(notes))
 
 
-def encode_case(cells: Mapping[str, str], schema: Schema, training: Table | None = None) -> Encoded:
-    """One typed row. A predictor that is blank or not given is missing."""
-    columns = [Column(name, Kind.CATEGORY, (tidy(cells.get(name, "")),)) for name in schema.names]
-    table = Table.from_arrays("The case", columns, [[0]] * len(columns))
-    facts = tuple(_known(training, name)[1] for name in schema.names)
-    return encode_table(replace(table, facts=facts), schema, training)
-
-
 def encode_column(
     table: Table, name: str, wanted: Column, training: Table | None = None
 ) -> tuple[Floats, Faults]:
@@ -116,9 +108,7 @@ def _matching_names(table: Table, schema: Schema) -> list[str]:
 def _known(training: Table | None, name: str) -> tuple[Kind, ColumnFacts]:
     if training is None or name not in training.positions:
         return Kind.NUMBER, ColumnFacts()
-    return training.column(name).kind, replace(
-        training.facts[training.index(name)], stray_rows=np.zeros(0, np.int64), stray_texts=()
-    )
+    return training.column(name).kind, training.facts[training.index(name)]
 
 
 def _numbers(labels: Sequence[str], facts: ColumnFacts, kind: Kind, trained: ColumnFacts) -> Floats:

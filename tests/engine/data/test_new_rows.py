@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine.data.choices import default_choices, with_kind
-from engine.data.encoding import encode_case, encode_table, options_like
+from engine.data.new_rows import encode_table, options_like
 from engine.data.prepare import prepare
 from engine.data.reading import read_pasted
 from engine.data.schema import Kind
@@ -36,10 +36,9 @@ def encoded(trained, *lines):
 @pytest.mark.parametrize("row", range(len(ROWS)))
 def test_a_row_alone_is_coded_as_among_the_others(trained, row):
     backwards = [";".join(line.split(";")[::-1]) for line in (HEADER.upper(), ROWS[row])]
-    typed = dict(zip(HEADER.split(";"), ROWS[row].split(";"), strict=True))
-    for found in (encoded(trained, *backwards), encode_case(typed, trained.data.schema, trained.table)):
-        np.testing.assert_array_equal(found.x[0], trained.data.x[row])
-        assert found.flags == ("",)
+    found = encoded(trained, *backwards)
+    np.testing.assert_array_equal(found.x[0], trained.data.x[row])
+    assert found.flags == ("",)
 
 
 def test_a_file_from_another_locale(trained):
