@@ -9,6 +9,7 @@ from PySide6.QtCore import QByteArray, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from engine import lessons
 from engine.analysis import Project, first_project
 from engine.data.options import ReadOptions
 from engine.data.samples import samples
@@ -35,6 +36,8 @@ _MOST_RECENT = 8
 
 class Documents(QObject):
     recent_changed = Signal()
+    discarding = Signal()  # before the user is asked whether the work on show may go
+    lesson_asked = Signal(Path)
 
     def __init__(self, workspace: Workspace, window: "MainWindow") -> None:
         super().__init__(window)
@@ -88,7 +91,7 @@ class Documents(QObject):
     # Opening
 
     def ask_and_open(self) -> None:
-        if path := ask_to_open(self.window, "Open", "Tables and projects", SUFFIX):
+        if path := ask_to_open(self.window, "Open", "Tables, projects and lessons", SUFFIX, lessons.SUFFIX):
             self.open(path)
 
     def ask_and_import(self) -> None:
@@ -96,7 +99,10 @@ class Documents(QObject):
             self._show_import_panel(path)
 
     def open(self, path: Path, target: str | None = None, options: ReadOptions = ReadOptions()) -> None:
-        """A project or a table."""
+        """A project, a table or a lesson."""
+        if path.suffix.lower() == lessons.SUFFIX:
+            self.lesson_asked.emit(path)
+            return
         document = Document()
 
         def read(progress: Progress) -> Project:
@@ -180,6 +186,7 @@ class Documents(QObject):
         return self.keeper.save()
 
     def may_discard(self) -> bool:
+        self.discarding.emit()
         return self.keeper.may_discard()
 
     def close(self) -> None:

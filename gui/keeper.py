@@ -16,7 +16,7 @@ from gui.document import Document
 from gui.file_dialogs import announce, ask_to_save
 from gui.questions import save_first
 from gui.worker import Job
-from gui.workspace import Workspace
+from gui.workspace import UndoSteps, Workspace
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Aside:
     document: Document
     project: Project | None
     modified: bool
+    undo_steps: UndoSteps
 
 
 class Keeper(QObject):
@@ -37,6 +38,7 @@ class Keeper(QObject):
         self._kept: tuple[Any, ...] = ()  # the viewpoint when the work was opened or saved
         self._autosaved: tuple[Any, ...] = ()
         self._saving: Job | None = None
+        self._lent = False  # the workspace holds something other than the user's work
         self.autosaver.due.connect(self.autosave)
         self.autosaver.failed.connect(workspace.failed)
         workspace.replaced.connect(self._start_afresh)
@@ -48,7 +50,9 @@ class Keeper(QObject):
 
     @property
     def modified(self) -> bool:
-        return self._workspace.analysis is not None and not self._workspace.history.isClean()
+        return (
+            not self._lent and self._workspace.analysis is not None and not self._workspace.history.isClean()
+        )
 
     def adopt(self, document: Document, modified: bool = False) -> None:
         """Say what the project that has just come on show is."""
@@ -60,14 +64,17 @@ class Keeper(QObject):
 
     def set_aside(self) -> Aside:
         """Before something else, such as a lesson, takes over the workspace. The autosave stays meanwhile."""
-        aside = Aside(self.document, self.snapshot(), self.modified)
+        self.wait_for_save()
+        aside = Aside(self.document, self.snapshot(), self.modified, self._workspace.undo_steps())
         self.autosave()
-        self.document = Document()
+        self.document, self._lent = Document(), True
         self._workspace.restore(None)
         return aside
 
     def bring_back(self, aside: Aside) -> None:
         self._workspace.restore(aside.project)
+        self._workspace.restore_undo_steps(aside.undo_steps)
+        self._lent = False
         self.adopt(aside.document, aside.modified)
 
     def may_discard(self) -> bool:

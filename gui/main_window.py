@@ -4,10 +4,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from gui.documents import Documents
+from gui.lessons.course import Course
 from gui.menus import Menus
 from gui.start_page import StartPage
 from gui.status import Banner, StatusBar
@@ -20,13 +22,16 @@ if TYPE_CHECKING:
 
 
 class MainWindow(QMainWindow):
+    closed = Signal()  # everything that must be written has been
+
     def __init__(self) -> None:
         super().__init__()
         self.workspace = Workspace(self)
         self.warm_up = Worker(self)
         self.banner = Banner()
         self.documents = Documents(self.workspace, self)
-        self.start_page = StartPage(self.documents)
+        self.course = Course(self)
+        self.start_page = StartPage(self.documents, self.course.open)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_page)
         self.body = row(self._pages, stretch=self._pages, spacing=0)
@@ -78,6 +83,9 @@ class MainWindow(QMainWindow):
             return
         self.documents.shut_down()
         self.hide()
+        self.workspace.cancel()
+        self.workspace.file_worker.stop()
+        self.closed.emit()
         self.workspace.shut_down()
         self.warm_up.stop()
 

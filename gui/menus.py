@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from gui.appearance import Appearance
+from gui.lessons.menu import LessonsMenu
 from gui.widgets.add_model_menu import AddModelMenu
 from gui.widgets.glossary import look_up_focused
 
@@ -28,6 +29,8 @@ class Menus(QObject):
         self._fill_edit(bar.addMenu("&Edit"))
         self._fill_view(bar.addMenu("&View"))
         self._fill_model(bar.addMenu("&Model"))
+        self.lessons = LessonsMenu(window.course, bar)
+        bar.addMenu(self.lessons)
         self.help = bar.addMenu("&Help")
         self.help.addAction("&Glossary", QKeySequence("F1"), partial(look_up_focused, window))
         self.help.addAction("&About Timberline", self._about)

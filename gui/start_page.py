@@ -1,11 +1,14 @@
-"""The first screen: a place to drop a file, recent files and the samples."""
+"""The first screen: a place to drop a file, recent files, the samples and the lessons."""
 
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QPushButton, QWidget
 
 from engine.data.samples import samples
+from engine.lessons.catalogue import catalogue
 from engine.wording import counted
 from gui.documents import Documents
 from gui.text import tooltip
@@ -14,6 +17,7 @@ from gui.widgets.controls import Label, boxed, button, column, row, scrolling
 from gui.widgets.logo import logo
 
 _COLUMNS = 4
+_LESSON_COLUMNS = 3
 _RECENT_SHOWN = 4
 
 
@@ -37,8 +41,20 @@ class Tile(QPushButton):
         return self._column.sizeHint()
 
 
+def _lessons(open_lesson: Callable[[Path], None]) -> QLayout:
+    grid, lines = QGridLayout(), -(-len(catalogue()) // _LESSON_COLUMNS)
+    grid.setSpacing(0)
+    for index, each in enumerate(catalogue()):
+        link = button(f"{each.number}. {each.title}", partial(open_lesson, each.path), "link", each.about)
+        grid.addWidget(link, index % lines, index // lines)
+    card = QFrame()
+    card.setObjectName("card")
+    card.setLayout(column(grid, margins=(11, 7, 11, 7)))
+    return column(Label("Or take a lesson", role="heading"), card)
+
+
 class StartPage(QWidget):
-    def __init__(self, documents: Documents) -> None:
+    def __init__(self, documents: Documents, open_lesson: Callable[[Path], None]) -> None:
         super().__init__()
         self._documents = documents
         self.tiles: dict[str, Tile] = {}
@@ -47,9 +63,8 @@ class StartPage(QWidget):
         self._opening = column(self.drop_zone, self.recent)
         motto = Label("Grow a tree, drag a threshold, compare the models.", role="muted")
         names = column(Label("Timberline", role="display"), motto, spacing=0)
-        self.sections = column(
-            row(logo(56), names, None, spacing=14), self._opening, self._samples(), spacing=16
-        )
+        heading = row(logo(56), names, None, spacing=14)
+        self.sections = column(heading, self._opening, self._samples(), _lessons(open_lesson), spacing=14)
         self._middle = boxed(self.sections)
         page = column(
             None, row(None, self._middle, None, stretch=(1, 100, 1)), None, margins=(24, 12, 24, 12)

@@ -71,6 +71,17 @@ class ViewHost(QWidget):
             self.live = False
         self.view = self._views[key][0]
 
+    def forget_views(self) -> None:
+        """Each view is built anew, with its controls at their defaults, when it is next shown."""
+        self.view, self.live = None, False
+        self._stack.setCurrentWidget(self.empty)
+        for view, page in self._views.values():
+            view.background.drop_unfinished()
+            self._stack.removeWidget(page)
+            page.setParent(None)
+            page.deleteLater()
+        self._views = {}
+
     def refresh(self) -> None:
         view, workspace = self.view, self.workspace
         if view is None or workspace.analysis is None:

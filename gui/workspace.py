@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -43,13 +43,19 @@ class _Step(QUndoCommand):
         self, text: str, show: Callable[[Analysis], None], before: Analysis, after: Analysis
     ) -> None:
         super().__init__(text)
-        self._show, self._before, self._after = show, before, after
+        self.show, self.before, self.after = show, before, after
 
     def redo(self) -> None:
-        self._show(self._after)
+        self.show(self.after)
 
     def undo(self) -> None:
-        self._show(self._before)
+        self.show(self.before)
+
+
+@dataclass(frozen=True, eq=False)
+class UndoSteps:
+    steps: tuple[tuple[str, Analysis, Analysis], ...]
+    done: int
 
 
 class Workspace(QObject):
@@ -172,6 +178,22 @@ class Workspace(QObject):
         return Project(
             self.analysis, self.prepared, runs, self.selected, threshold, self.partition, self.view
         )
+
+    def undo_steps(self) -> UndoSteps:
+        steps = [cast(_Step, self.history.command(index)) for index in range(self.history.count())]
+        return UndoSteps(
+            tuple((step.text(), step.before, step.after) for step in steps), self.history.index()
+        )
+
+    def restore_undo_steps(self, kept: UndoSteps) -> None:
+        """After `restore` of the project that they led to. Nothing on show changes."""
+        steps = [_Step(text, lambda _: None, before, after) for text, before, after in kept.steps]
+        for step in steps:
+            self.history.push(step)
+        self.history.setIndex(kept.done)
+        self.history.setClean()
+        for step in steps:
+            step.show = self._show
 
     def cancel(self) -> None:
         self.file_worker.cancel_all()

@@ -1,0 +1,1 @@
+"""Playing a lesson in the window."""

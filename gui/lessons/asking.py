@@ -1,0 +1,155 @@
+"""A step's question or task, and the means to answer it."""
+
+from dataclasses import replace
+from functools import partial
+from string import ascii_uppercase
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QPushButton, QSizePolicy, QWidget
+
+from engine.lessons.lesson import Step
+from engine.lessons.scenes import adjusted
+from engine.lessons.staging import Staged
+from engine.models.registry import learner
+from engine.run import BALANCE, CALIBRATE
+from gui.widgets.controls import Label, boxed, button, column, row
+from gui.widgets.parameter_form import ParameterForm
+from gui.workspace import Workspace
+
+
+class ChoiceButton(QPushButton):
+    """Its text wraps, which a plain button's cannot."""
+
+    def __init__(self, letter: str, text: str) -> None:
+        super().__init__()
+        self.setObjectName("tile")
+        self.setAccessibleName(text)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.letter, self._words = Label(letter, role="heading"), Label(text, wrap=True)
+        self.letter.setMinimumWidth(self.fontMetrics().height())
+        self._row = row(self.letter, self._words, stretch=self._words, spacing=4, margins=(9, 4, 6, 4))
+        self.setLayout(self._row)
+
+    def sizeHint(self) -> QSize:
+        return self._row.sizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return self._row.minimumSize()
+
+    def close_as(self, right: bool, picked: bool) -> None:
+        self.setEnabled(right or picked)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        if right or picked:
+            self.letter.setText("✓" if right else "✗")
+            self.setAccessibleDescription("The right answer" if right else "Your answer, which is wrong")
+
+
+class OfferedSettings(ParameterForm):
+    """A few settings of the step's model, so that the sidebar can stay away."""
+
+    def __init__(self, step: Step, workspace: Workspace) -> None:
+        self._model_id = step.start.selected
+        self._learner = step.start.models[self._model_id][1].learner
+        known = {each.name: each for each in (*learner(self._learner).parameters, BALANCE, CALIBRATE)}
+        assert workspace.prepared
+        super().__init__([replace(known[name], advanced=False) for name in step.offer], workspace.prepared)
+        self._workspace = workspace
+        self.edited.connect(self._apply)
+        workspace.changed.connect(self._follow)
+        self._follow()
+
+    def _entry(self) -> Any:
+        entry = self._workspace.analysis.model(self._model_id) if self._workspace.analysis else None
+        return entry if entry and entry.spec.learner == self._learner else None
+
+    def _follow(self) -> None:
+        self.setEnabled((entry := self._entry()) is not None)
+        if entry:
+            spec = entry.spec
+            self.show_values({**spec.params, BALANCE.name: spec.balance, CALIBRATE.name: spec.calibrate})
+
+    def _apply(self, name: str, value: Any) -> None:
+        if entry := self._entry():
+            self._workspace.edit_model(
+                "Change settings", replace(entry, spec=adjusted(entry.spec, {name: value}))
+            )
+
+
+class Asking(QWidget):
+    chosen = Signal(float)  # a choice's number, from 1
+    typed = Signal(str)
+    gave_up = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.answered = False
+        self.choices: list[ChoiceButton] = []
+        self.settings: OfferedSettings | None = None
+        self.prompt = Label(role="heading", wrap=True)
+        self.field = QLineEdit(accessibleName="Your answer")
+        self.field.returnPressed.connect(self._submit)
+        self._unit = Label("%")
+        self._typing = boxed(row(self.field, self._unit, button("Check", self._submit), spacing=6))
+        self.reading = Label(wrap=True)
+        self.show_me = button("Show me", self.gave_up.emit, role="link")
+        self._changing = column(spacing=4)
+        below = row(self.reading, self.show_me, stretch=self.reading)
+        self.setLayout(column(self.prompt, self._changing, self._typing, below, spacing=6))
+
+    def ask(self, staged: Staged) -> None:
+        step = staged.step
+        self.clear()
+        self.answered = False
+        self.choices = [
+            ChoiceButton(letter, text) for letter, text in zip(ascii_uppercase, staged.choices, strict=False)
+        ]
+        for number, choice in enumerate(self.choices, 1):
+            choice.clicked.connect(partial(self._choose, number))
+        self.settings = OfferedSettings(step, self._workspace) if step.offer else None
+        before: QWidget = self.prompt
+        for each in filter(None, [self.settings, *self.choices]):
+            self._changing.addWidget(each)
+        for each in (*(self.settings.fields.values() if self.settings else ()), *self.choices):
+            self.setTabOrder(before, each)
+            before = each
+        self.prompt.setText(staged.prompt)
+        self.prompt.setVisible(bool(staged.prompt))
+        self.field.clear()
+        self.field.setPlaceholderText("Your guess")
+        self._unit.setVisible(staged.in_percent)
+        self._typing.setEnabled(True)
+        self._typing.setVisible(bool(step.question and not staged.choices))
+        self.show_me.setText("Show me" if step.task else "Show the answer")
+        self.show_me.setVisible(bool(staged.prompt))
+        self.hint("")
+        self.setVisible(bool(staged.prompt or step.offer))
+
+    def clear(self) -> None:
+        for each in filter(None, [self.settings, *self.choices]):
+            each.hide()
+            each.deleteLater()
+        self.choices, self.settings = [], None
+        self.hide()
+
+    def hint(self, text: str) -> None:
+        self.reading.setText(text)
+        self.reading.setVisible(self.show_me.isVisibleTo(self) or bool(text))
+
+    def close_question(self, answer: float | None, guess: float | None) -> None:
+        self.answered = True
+        for number, choice in enumerate(self.choices, 1):
+            choice.close_as(number == answer, number == guess)
+        self._typing.setEnabled(False)
+        self.show_me.hide()
+        self.hint("")
+
+    def _choose(self, number: int) -> None:
+        if not self.answered:
+            self.chosen.emit(number)
+
+    def _submit(self) -> None:
+        self.typed.emit(self.field.text())

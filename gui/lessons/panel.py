@@ -1,0 +1,129 @@
+"""The frame of a lesson: beside the views or, where the window is too narrow for that, beneath them."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QMenu, QWidget
+
+from engine.lessons.lesson import Lesson
+from gui.lessons.page import Page
+from gui.text import button_text
+from gui.theme import theme
+from gui.widgets.controls import IconButton, Label, ShortLabel, boxed, button, row
+from gui.workspace import Workspace
+
+_WIDTH = 322
+_ROOM_FOR_VIEWS = 900
+_STRIP_PAGE_HEIGHT = 132
+_UNLIMITED = 2**24 - 1
+
+
+class Panel(QFrame):
+    step_asked = Signal(int)
+    moved = Signal(int)
+    restarted = Signal()
+    left = Signal()
+
+    def __init__(self, body: QBoxLayout, workspace: Workspace) -> None:
+        super().__init__()
+        self.setAccessibleName("Lesson")
+        self._body = body
+        self._arranged: tuple[object, ...] = ()
+        self._titles: list[str] = []
+        self._after_last = ""
+        self.folded = False
+        self.strip = False
+        self.name = ShortLabel(role="muted")
+        self.title = Label(role="title", wrap=True)
+        self.page = Page(workspace)
+        self.back = button("Back", partial(self.moved.emit, -1), tip="The previous step (Alt+Left)")
+        self.place = button("", lambda: None, role="link", tip="Go to any step")
+        self.steps = QMenu(self)
+        self.place.setMenu(self.steps)
+        self.next = button("Next", partial(self.moved.emit, 1), "primary", "The next step (Alt+Right)")
+        self._moving = boxed(row(self.back, None, self.place, None, self.next))
+        self._fold = IconButton("caret-down", "Fold the panel", self.fold)
+        again = IconButton("arrow-counter-clockwise", "Start this step again", self.restarted.emit)
+        self._tools = boxed(
+            row(again, self._fold, IconButton("x", "Leave the lesson", self.left.emit), spacing=0)
+        )
+        self._grid = QGridLayout(self)
+        self.hide()
+        body.addWidget(self)
+        self.window().installEventFilter(self)
+        theme.changed.connect(self._arrange)
+
+    def begin(self, lesson: Lesson, after_last: str) -> None:
+        self.name.setText(lesson.title)
+        self._titles, self._after_last = [step.title for step in lesson.steps], after_last
+        self.steps.clear()
+        for index, title in enumerate(self._titles):
+            action = self.steps.addAction(
+                button_text(f"{index + 1}. {title}"), partial(self.step_asked.emit, index)
+            )
+            action.setCheckable(True)
+        self._arrange()
+        self.show()
+
+    def show_place(self, index: int) -> None:
+        self.title.setText(self._titles[index])
+        self.place.setText(f"Step {index + 1} of {len(self._titles)}")
+        self.next.setText(self._after_last if index + 1 == len(self._titles) else "Next")
+        if index == 0 and self.back.hasFocus():
+            self.next.setFocus()
+        self.back.setEnabled(index > 0)
+        for number, action in enumerate(self.steps.actions()):
+            action.setChecked(number == index)
+
+    def take_focus(self) -> None:
+        (self.next if self.folded else self.page.area).setFocus()
+
+    def fold(self) -> None:
+        """Down to one line, which leaves the views nearly all of the window."""
+        self.folded = not self.folded
+        self._arrange()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._arrange()
+        return False
+
+    def _arrange(self) -> None:
+        self.strip = strip = self.folded or self.window().width() < theme.px(_WIDTH + _ROOM_FOR_VIEWS)
+        if self._arranged == (state := (strip, self.folded, theme.px(100))):
+            return
+        self._arranged = state
+        self.setObjectName("strip" if strip else "panel")
+        self.style().polish(self)
+        self._body.setDirection(
+            QBoxLayout.Direction.TopToBottom if strip else QBoxLayout.Direction.LeftToRight
+        )
+        self.setMinimumWidth(0 if strip else theme.px(_WIDTH))
+        self.setMaximumWidth(_UNLIMITED if strip else theme.px(_WIDTH))
+        self.page.setMinimumHeight(theme.px(_STRIP_PAGE_HEIGHT) if strip else 0)
+        self.page.setMaximumHeight(theme.px(_STRIP_PAGE_HEIGHT) if strip else _UNLIMITED)
+        self.page.setHidden(self.folded)
+        self.page.arrange(strip)
+        self.name.setHidden(strip)
+        self._fold.set_icon(
+            *(("caret-up", "Unfold the panel") if self.folded else ("caret-down", "Fold the panel"))
+        )
+        if strip:
+            self._lay_out(
+                {self.title: (0, 0, 1), self._moving: (0, 1, 1), self._tools: (0, 2, 1), self.page: (1, 0, 3)}
+            )
+        else:
+            across = {self.title: (1, 0, 3), self.page: (2, 0, 3), self._moving: (3, 0, 3)}
+            self._lay_out({self.name: (0, 0, 2), self._tools: (0, 2, 1), **across})
+
+    def _lay_out(self, places: dict[QWidget, tuple[int, int, int]]) -> None:
+        """Each part's row, column and number of columns."""
+        grid = self._grid
+        while grid.takeAt(0):
+            pass
+        for part, (line, first, columns) in places.items():
+            grid.addWidget(part, line, first, 1, columns)
+        grid.setContentsMargins(*((14, 5, 8, 5) if self.strip else (14, 6, 10, 10)))
+        grid.setVerticalSpacing(3 if self.strip else 7)
+        grid.setColumnStretch(0, 1)
+        grid.setRowStretch(2, int(not self.strip))

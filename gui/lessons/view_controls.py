@@ -1,0 +1,88 @@
+"""Setting a view's own controls by their names, as the student would."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QAbstractButton, QSlider, QWidget
+
+from engine.wording import quoted, suggestion
+from gui.view_host import ViewHost
+from gui.widgets.controls import Picker, Segments
+from gui.workspace import Workspace
+
+_KINDS = (Picker, Segments, QSlider, QAbstractButton)
+
+
+class ViewControls(QObject):
+    """A view offers some controls only once it has computed something, so each waits for its turn."""
+
+    failed = Signal(str)
+
+    def __init__(self, host: ViewHost, workspace: Workspace) -> None:
+        super().__init__(host)
+        self._host, self._workspace = host, workspace
+        self.waiting: list[tuple[str, Any]] = []
+        for worker in workspace.workers:
+            worker.changed.connect(self._go_on, Qt.ConnectionType.QueuedConnection)
+
+    def set(self, controls: Mapping[str, Any]) -> None:
+        self.waiting = list(controls.items())
+        self._go_on()
+
+    def _go_on(self) -> None:
+        while self.waiting:
+            name, value = self.waiting[0]
+            offered = self._offered()
+            if name not in offered:
+                hint = suggestion(name, list(offered), "controls") if offered else ""
+                problem = f"This view has no control {quoted(name)}. {hint}"
+            else:
+                problem = _operate(offered[name], value)
+            if problem and self._workspace.busy:
+                return
+            self.waiting = self.waiting[1:]
+            if problem:
+                self.failed.emit(problem)
+
+    def _offered(self) -> dict[str, QWidget]:
+        found = [each for kind in _KINDS for each in self._host.findChildren(kind)]
+        usable = (each for each in found if each.isVisibleTo(self._host) and each.isEnabled())
+        return {name: each for each in usable if (name := _name(each))}
+
+
+def _name(control: QWidget) -> str:
+    return control.accessibleName() or (control.text() if isinstance(control, QAbstractButton) else "")
+
+
+def _operate(control: QWidget, value: Any) -> str:
+    """What is wrong with the value, or nothing once it is set."""
+    name = quoted(_name(control))
+    if isinstance(control, Picker | Segments):
+        return _choose(control, str(value))
+    if isinstance(control, QSlider):
+        if type(value) is not int or not control.minimum() <= value <= control.maximum():
+            return f"{name} takes a whole number from {control.minimum()} to {control.maximum()}."
+        control.setValue(value)
+    elif not isinstance(value, bool):
+        return f"{name} takes true or false."
+    elif isinstance(control, QAbstractButton) and control.isChecked() != value:
+        control.click()
+    return ""
+
+
+def _choose(control: Picker | Segments, label: str) -> str:
+    if isinstance(control, Picker):
+        labels = [control.itemText(index) for index in range(control.count())]
+    else:
+        labels = [each.text() for each in control.buttons.values()]
+    if label not in labels:
+        return (
+            f"{quoted(_name(control))} has no choice {quoted(label)}. {suggestion(label, labels, 'choices')}"
+        )
+    if isinstance(control, Picker):
+        control.setCurrentIndex(labels.index(label))
+        control.activated.emit(control.currentIndex())
+    else:
+        list(control.buttons.values())[labels.index(label)].click()
+    return ""
