@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Qt, Signal, Slot
 from PySide6.QtWidgets import QMessageBox
 
 from engine.errors import explain
+from gui.questions import question
 from gui.settings import home
 
 if TYPE_CHECKING:
@@ -57,16 +58,9 @@ class Faults(QObject):
     def _offer_to_save(self) -> None:
         if self.dialog and self.dialog.isVisible():
             return
-        self.dialog = QMessageBox(
-            QMessageBox.Icon.Warning,
-            "Timberline",
-            "Timberline met an unexpected problem.",
-            parent=self._window,
-        )
-        self.dialog.setTextFormat(Qt.TextFormat.PlainText)
-        self.dialog.setInformativeText(
-            f"Your work is still here, and it is safest to save it now. The details are in {log_path()}."
-        )
+        advice = f"Your work is still here, and it is safest to save it now. The details are in {log_path()}."
+        self.dialog = question(self._window, "Timberline met an unexpected problem.", advice)
+        self.dialog.setIcon(QMessageBox.Icon.Warning)
         if self._window.workspace.analysis:
             save = self.dialog.addButton("Save my work…", QMessageBox.ButtonRole.AcceptRole)
             save.clicked.connect(lambda: self._window.documents.save())

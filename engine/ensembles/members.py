@@ -1,12 +1,19 @@
-"""Judging one bagged tree on the rows that it never saw."""
+"""The single trees of a model, and judging a bagged one on the rows that it never saw."""
+
+from typing import TypeGuard
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
-from engine.trees.abilities import Bagged
+from engine.models.abilities import Staged
+from engine.trees.abilities import Bagged, HasTrees
 from engine.trees.routing import route
 from engine.trees.tree import Tree
+
+
+def is_one_tree(model: object) -> TypeGuard[HasTrees]:
+    return isinstance(model, HasTrees) and not isinstance(model, Staged)
 
 
 def out_of_bag(model: Bagged, index: int, training: Dataset) -> Ints:

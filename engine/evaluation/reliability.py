@@ -61,6 +61,16 @@ class Reliability:
         return cls(bins, brier_split(curve), loss, curve.auc, float(scores.mean()), float(is_positive.mean()))
 
 
+def before_and_after(
+    predictions: Predictions, positive: int, count: int, equal_width: bool | None
+) -> dict[str, Reliability]:
+    """By a column heading: one stage, or two if the scores were calibrated from probabilities."""
+    before = predictions.before_calibration
+    stages = {"Before": before, "After": predictions} if before else {"Value": predictions}
+    usable = {name: scored for name, scored in stages.items() if scored.are_probabilities}
+    return {name: Reliability.of(scored, positive, count, equal_width) for name, scored in usable.items()}
+
+
 def calibration_bins(curve: ThresholdCurve, count: int = 10, equal_width: bool | None = None) -> Bins:
     """At most `count` bins, of about equal rows or of equal width, with exact 95% intervals."""
     rows = curve.positives_at + curve.negatives_at

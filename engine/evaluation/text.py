@@ -1,11 +1,12 @@
-"""A summary laid out for a fixed-width font."""
+"""What metrics are called and how they are written, and a summary laid out for a fixed-width font."""
 
 from collections.abc import Sequence
 from typing import Any
 
+from engine.data.schema import Schema
 from engine.evaluation.metrics import METRICS
 from engine.run import Partition
-from engine.wording import aligned, fixed, number
+from engine.wording import aligned, fixed, number, percent
 
 TITLES = {key: metric.title for key, metric in METRICS.items()} | {
     "auc": "AUC",
@@ -16,11 +17,34 @@ TITLES = {key: metric.title for key, metric in METRICS.items()} | {
     "mae": "MAE",
     "r2": "R²",
 }
+SHORT_TITLES = TITLES | {key: metric.short_title for key, metric in METRICS.items()}
+MEANINGS = {key: f"{metric.title}. {metric.meaning}" for key, metric in METRICS.items()} | {
+    "auc": "The area under the ROC curve: the chance that a positive row outscores a negative one.",
+    "brier": "Brier score: the mean squared gap between probability and truth. Lower is better.",
+    "log_loss": "The mean of −ln(probability given to the true class). Lower is better.",
+    "rmse": "Root mean squared error, in the target’s units. Lower is better.",
+    "mae": "Mean absolute error, in the target’s units. Lower is better.",
+    "r2": "The share of the variance that is explained: 0 is no better than the mean.",
+}
+UNDEFINED_WHEN = {key: metric.undefined_when for key, metric in METRICS.items()} | {
+    "auc": "the rows are all of one class",
+    "brier": "these are no probabilities",
+    "log_loss": "these are no probabilities",
+    "rmse": "there are no rows",
+    "mae": "there are no rows",
+    "r2": "the observed values do not vary",
+}
+LOWER_IS_BETTER = ("brier", "log_loss", "rmse", "mae")
 
 
 def metric_text(key: str, value: float | None) -> str:
     """Errors in the target's own units can be of any size; the other metrics are near 1."""
     return number(value) if key in ("rmse", "mae") else fixed(value)
+
+
+def error_text(schema: Schema, error: float) -> str:
+    """An ensemble's error: the share of the rows that it gets wrong, or its mean squared error."""
+    return percent(error) if schema.classes else number(error)
 
 
 def interval_text(interval: Sequence[float] | None) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.data.dataset import Dataset
+from engine.ensembles.members import is_one_tree
 from engine.errors import UserError
 from engine.evaluation.curve import curve_of
 from engine.evaluation.losses import regression_metrics
@@ -18,12 +19,10 @@ from engine.maps.links import Links, links_of
 from engine.maps.plane import Plane, typical_row
 from engine.maps.scatter import Scatter
 from engine.maps.surface import COARSE, MEDIUM, SHARP, Rule, Slice, Surface, flat_slice
-from engine.models.abilities import Staged
 from engine.models.learner import Model
 from engine.progress import Progress
 from engine.run import Partition, Predictions, Run, Spec
 from engine.running import run_spec
-from engine.trees.abilities import HasTrees
 from engine.trees.tree import Tree
 from engine.wording import number
 
@@ -76,8 +75,7 @@ def without_folds(validation: Validation) -> Validation:
 
 
 def lone_tree(model: Model, training: Dataset) -> Tree | None:
-    is_lone = isinstance(model, HasTrees) and not isinstance(model, Staged)
-    return model.member(0, training) if is_lone else None  # type: ignore[attr-defined]
+    return model.member(0, training) if is_one_tree(model) else None
 
 
 def slice_of(data: Dataset, plane: Plane, case: int | None = None) -> Slice:

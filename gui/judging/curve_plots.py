@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Signal
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
+from PySide6.QtWidgets import QGraphicsRectItem
 
 from engine.evaluation.intervals import Interval
 from engine.evaluation.metrics import METRICS, Counts
@@ -11,6 +11,7 @@ from engine.evaluation.sketch import CurvePicture, Line
 from engine.evaluation.text import interval_text
 from engine.wording import fixed
 from gui.theme import faded, theme
+from gui.widgets.canvas import keep_as_picture
 from gui.widgets.glossary import explained_by
 from gui.widgets.legend import Key, Legend
 from gui.widgets.plot import DASHED, SOLID, Plot
@@ -48,10 +49,10 @@ class ThresholdPlot(Plot):
     def hold_still(self, held: bool) -> None:
         """During a drag, curves and axes are painted from pixmaps. At rest they must export as vectors."""
         if held != self._held:
-            self._held, modes = held, QGraphicsItem.CacheMode
+            self._held = held
             for item in self.scene().items():
                 if isinstance(item, _STILL):
-                    item.setCacheMode(modes.DeviceCoordinateCache if held else modes.NoCache)
+                    keep_as_picture(item, held)
 
     def threshold_at(self, picture: CurvePicture, x: float, y: float) -> float:
         raise NotImplementedError

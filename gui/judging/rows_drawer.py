@@ -29,7 +29,7 @@ class RowsDrawer(Card):
         table = RowsTable()
         close = IconButton("x", "Close the rows", self.dismiss)
         super().__init__("Rows", table, close)
-        self.table, self.close_button, self._workspace = table, close, workspace
+        self.table, self._workspace = table, workspace
         self._marks: Marks | None = None
         self._shown: tuple[Predictions, int] | None = None
         self.hide()

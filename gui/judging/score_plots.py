@@ -7,6 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.evaluation.metrics import METRICS, Counts
 from engine.evaluation.sketch import CurvePicture, metric_lines
+from engine.selecting import evenly
 from gui.judging.curve_plots import UNIT, ThresholdPlot
 from gui.judging.sides import Sides
 from gui.theme import faded, theme
@@ -64,7 +65,7 @@ class ScoresPlot(_AxisPlot):
         self.set_range(picture.span, (-reach, reach))
         for height, colour, scores, sign in zip(heights, sides.colours, marked, (1, -1), strict=True):
             self.bars(faded(colour, 0.9), x=bars.centres, width=bars.width * 0.88, height=sign * height)
-            some = scores[:: len(scores) // _MOST_MARKS + 1]
+            some = evenly(scores, _MOST_MARKS)
             self.error_bars(
                 some, np.zeros(len(some)), np.full(len(some), sign * reach / 7), theme.colours.ink
             )

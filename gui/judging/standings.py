@@ -1,5 +1,6 @@
 """Several models' figures as a table, and their curves on shared axes."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,9 +8,9 @@ from PySide6.QtCore import Qt
 
 from engine.analysis import ModelEntry
 from engine.evaluation.comparison import Entrant, Standing
-from engine.evaluation.metrics import METRICS
-from engine.evaluation.text import TITLES, metric_text
+from engine.evaluation.text import LOWER_IS_BETTER, UNDEFINED_WHEN, metric_text
 from engine.run import Run
+from engine.wording import UNDEFINED
 from gui.judging.curve_plots import start_unit_square
 from gui.theme import theme
 from gui.widgets.legend import Key
@@ -19,41 +20,17 @@ from gui.workspace import Workspace
 
 NOT_APPLICABLE = Cell("–", float("nan"), muted=True)
 
-_TIPS = {
-    "auc": "The area under the ROC curve: the chance that a positive row outscores a negative one.",
-    "brier": "Brier score: the mean squared gap between probability and truth. Lower is better.",
-    "log_loss": "The mean of −ln(probability given to the true class). Lower is better.",
-    "rmse": "Root mean squared error, in the target’s units. Lower is better.",
-    "mae": "Mean absolute error, in the target’s units. Lower is better.",
-    "r2": "The share of the variance that is explained: 0 is no better than the mean.",
-}
-_LOWER_IS_BETTER = ("brier", "log_loss", "rmse", "mae")
-_UNDEFINED_WHEN = {"auc": "the rows are all of one class", "r2": "the observed values do not vary"}
-
-
-def metric_header(key: str) -> str:
-    return METRICS[key].short_title if key in METRICS else TITLES[key]
-
-
-def metric_tip(key: str) -> str:
-    return f"{METRICS[key].title}. {METRICS[key].meaning}" if key in METRICS else _TIPS[key]
-
 
 def metric_cell(key: str, value: float | None, bold: bool = False) -> Cell:
-    if value is not None:
-        return Cell(metric_text(key, value), value, bold=bold)
-    why = (
-        METRICS[key].undefined_when
-        if key in METRICS
-        else _UNDEFINED_WHEN.get(key, "these are no probabilities")
-    )
-    return Cell("undefined", float("nan"), tip=f"Undefined: {why}.", muted=True)
+    if value is None:
+        return Cell(UNDEFINED, math.nan, tip=f"Undefined: {UNDEFINED_WHEN[key]}.", muted=True)
+    return Cell(metric_text(key, value), value, bold=bold)
 
 
 def metric_column(standings: Sequence[Standing], key: str) -> list[Cell]:
     """With the best in bold."""
     values = [standing.metrics[key] for standing in standings]
-    best = (min if key in _LOWER_IS_BETTER else max)((v for v in values if v is not None), default=None)
+    best = (min if key in LOWER_IS_BETTER else max)((v for v in values if v is not None), default=None)
     return [metric_cell(key, value, bold=value == best) for value in values]
 
 

@@ -1,11 +1,10 @@
 """The base of the views that show one tree: a lone tree, or any member of an ensemble."""
 
-from PySide6.QtWidgets import QSpinBox
-
 from engine.trees.abilities import HasTrees
 from engine.trees.study import Study, study_of
 from gui.view import View
 from gui.widgets.controls import Label, boxed, row
+from gui.widgets.tree_number import TreeNumber
 from gui.workspace import Workspace
 
 
@@ -15,9 +14,7 @@ class OneTreeView(View):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.member = QSpinBox(minimum=1)
-        self.member.setKeyboardTracking(False)
-        self.member.setAccessibleName("Tree number")
+        self.member = TreeNumber()
         self.member.valueChanged.connect(self._choose_member)
         self.member_picker = boxed(row(Label("Tree", role="muted"), self.member, spacing=4))
 
@@ -36,11 +33,7 @@ class OneTreeView(View):
         run = self.run
         assert isinstance(run.model, HasTrees)
         count = run.model.tree_count
-        index = min(self.workspace.member, count - 1)
-        self.member.blockSignals(True)
-        self.member.setMaximum(count)
-        self.member.setValue(index + 1)
-        self.member.blockSignals(False)
+        index = self.member.follow(self.workspace.member, count)
         self.member_picker.setVisible(count > 1)
         return self.compute("Reading the tree", (run.model, index), lambda _: study_of(run, index, unpruned))
 

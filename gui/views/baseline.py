@@ -7,6 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.classifiers.abilities import HasConstantAnswer
 from engine.pictures.rug import histogram
+from engine.selecting import largest
 from engine.wording import counted, number, percent
 from gui.theme import faded, theme
 from gui.view import View
@@ -39,7 +40,7 @@ class BaselineView(View):
 
     def _show_shares(self, shares: Floats) -> None:
         plot, training = self.plot, self.run.training
-        classes, order = training.schema.classes, np.argsort(-shares, kind="stable")[:_MOST_BARS].tolist()
+        classes, order = training.schema.classes, largest(shares, _MOST_BARS).tolist()
         self._card.set_title(
             "Class shares" if len(order) == len(classes) else f"The {len(order)} commonest classes"
         )

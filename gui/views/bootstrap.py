@@ -1,7 +1,6 @@
 """The bootstrap made visible: which rows one tree drew, and how often."""
 
 import numpy as np
-from PySide6.QtWidgets import QSpinBox
 
 from engine.ensembles.bootstrap import MOST_DRAWS, Bag, bag_of, shares_drawn
 from engine.trees.abilities import Bagged
@@ -15,6 +14,7 @@ from gui.widgets.plot import DASHED, Colour
 from gui.widgets.ranked_bars import RankedBars, Series
 from gui.widgets.stage_plot import StagePlot
 from gui.widgets.tile_grid import Tile, TileGrid
+from gui.widgets.tree_number import TreeNumber
 from gui.workspace import Marks, Workspace
 
 _MOST_TILES = 1_000
@@ -36,9 +36,7 @@ class BootstrapView(View):
         super().__init__(workspace)
         self.bag: Bag | None = None
         self._scrubbed: int | None = None  # the tree under the handle, during a drag
-        self.number = QSpinBox(minimum=1)
-        self.number.setKeyboardTracking(False)
-        self.number.setAccessibleName("Tree number")
+        self.number = TreeNumber()
         self.number.valueChanged.connect(self._choose)
         self.grid = TileGrid()
         self.grid.picked.connect(self._pick_row)
@@ -72,13 +70,8 @@ class BootstrapView(View):
     def refresh(self) -> None:
         run = self.run
         assert isinstance(run.model, Bagged)
-        member = min(
-            self.workspace.member if self._scrubbed is None else self._scrubbed, run.model.tree_count - 1
-        )
-        self.number.blockSignals(True)
-        self.number.setMaximum(run.model.tree_count)
-        self.number.setValue(member + 1)
-        self.number.blockSignals(False)
+        wanted = self.workspace.member if self._scrubbed is None else self._scrubbed
+        member = self.number.follow(wanted, run.model.tree_count)
         bag = self.compute("Drawing the sample", (run.model, member), lambda _: bag_of(run, member))
         if bag is None:
             return

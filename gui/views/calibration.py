@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from engine.evaluation.reliability import Bins, Reliability
+from engine.evaluation.reliability import Bins, Reliability, before_and_after
 from engine.evaluation.summary import row_notes
 from engine.evaluation.text import interval_text
-from engine.run import CALIBRATE, Partition, Predictions
+from engine.run import CALIBRATE, Partition
 from engine.wording import counted, fixed
 from gui.judging.curve_plots import UNIT, start_unit_square
 from gui.theme import faded, theme
@@ -36,15 +36,6 @@ _FIGURES = (
     ),
     ("AUC", "Depends on the ranking only.", lambda r: r.auc),
 )
-
-
-def _measure(
-    predictions: Predictions, positive: int, count: int, equal_width: bool | None
-) -> dict[str, Reliability]:
-    before = predictions.before_calibration
-    stages = {"Before": before, "After": predictions} if before else {"Value": predictions}
-    usable = {name: scored for name, scored in stages.items() if scored.are_probabilities}
-    return {name: Reliability.of(scored, positive, count, equal_width) for name, scored in usable.items()}
 
 
 class CalibrationView(View):
@@ -84,7 +75,7 @@ class CalibrationView(View):
         assert self.workspace.entry
         self.method.set_value(self.workspace.entry.spec.calibrate)
         key = (self.predictions, self.workspace.positive, self.count.value, self.spacing.value)
-        stages = self.compute("Measuring calibration", key, lambda _: _measure(*key))
+        stages = self.compute("Measuring calibration", key, lambda _: before_and_after(*key))
         if stages is None:
             return
         now, name = list(stages.values())[-1], self.run.data.schema.classes[self.workspace.positive]

@@ -1,21 +1,16 @@
 """Every class at once: the full matrix, each class against the rest, and the averages."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from engine.arrays import Floats
-from engine.evaluation.curve import ThresholdCurve
-from engine.evaluation.decision import predicted_classes
+from engine.evaluation.class_curves import ClassCurves
 from engine.evaluation.multiclass import ClassTable, overall
-from engine.evaluation.sketch import Line, Sketch
-from engine.evaluation.summary import baseline_note, headline, row_notes
-from engine.run import Predictions
+from engine.evaluation.summary import baseline_note, row_notes
+from engine.evaluation.text import MEANINGS, SHORT_TITLES
 from engine.wording import fixed
 from gui.judging.curve_plots import ROC_LABELS, start_unit_square
 from gui.judging.matrix_card import MatrixCard
 from gui.judging.rows_drawer import RowsDrawer
-from gui.judging.standings import metric_cell, metric_header, metric_tip
+from gui.judging.standings import metric_cell
 from gui.theme import faded, theme
 from gui.view import View
 from gui.widgets.card import Card
@@ -32,29 +27,12 @@ _AVERAGES = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class _Measured:
-    table: ClassTable
-    curves: list[Line]
-    auc: float | None
-
-    @classmethod
-    def of(
-        cls, predictions: Predictions, positive: int, threshold: float, loss: Floats | None
-    ) -> "_Measured":
-        table = ClassTable.of(predictions, predicted_classes(predictions.scores, positive, threshold, loss))
-        curves = [
-            Sketch.of(ThresholdCurve.for_class(predictions, k), 150).roc for k in range(len(table.matrix))
-        ]
-        return cls(table, curves, headline(predictions, positive)[1])
-
-
 class ClassesView(View):
     uses_partition = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._measured: _Measured | None = None
+        self._measured: ClassCurves | None = None
         self._picked: int | None = None
         self._order: list[int] = []  # the classes as the matrix lists them
         self.matrix_card = MatrixCard()
@@ -74,7 +52,7 @@ class ClassesView(View):
     def refresh(self) -> None:
         predictions, positive, loss = self.predictions, self.workspace.positive, self.run.loss
         key = (predictions, positive, self.workspace.threshold)
-        self._measured = self.compute("Measuring", key, lambda _: _Measured.of(*key, loss))
+        self._measured = self.compute("Measuring", key, lambda _: ClassCurves.of(*key, loss))
         self.drawer.close_if_stale(predictions)
         if self._measured is None:
             return
@@ -108,10 +86,10 @@ class ClassesView(View):
                     *(metric_cell(key, values[key]) for key in keys),
                 ]
             )
-        tips = ["Choose a class to pick out its curve.", *map(metric_tip, keys)]
-        self.table.set_rows(["Class", *map(metric_header, keys)], lines, tips)
+        tips = ["Choose a class to pick out its curve.", *(MEANINGS[key] for key in keys)]
+        self.table.set_rows(["Class", *(SHORT_TITLES[key] for key in keys)], lines, tips)
 
-    def _draw_curves(self, measured: _Measured, classes: tuple[str, ...]) -> None:
+    def _draw_curves(self, measured: ClassCurves, classes: tuple[str, ...]) -> None:
         start_unit_square(self.plot)
         picked = self._picked if self._picked in range(len(classes)) else None
         many, keys = len(classes) > _MOST_KEYS, []
@@ -125,7 +103,7 @@ class ClassesView(View):
                 keys.append(Key(classes[k], colour, dash=dash))
         self.plot.set_legend(keys or [Key("Choose a class below to pick out its curve", "transparent")])
 
-    def _describe(self, measured: _Measured, classes: tuple[str, ...]) -> None:
+    def _describe(self, measured: ClassCurves, classes: tuple[str, ...]) -> None:
         matrix, rows = measured.table.matrix, self.predictions.partition.describe(len(self.predictions.rows))
         rule = f"its {'likeliest' if self.run.loss is None else 'cheapest'} class"
         if len(classes) == 2:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.evaluation.comparison import Standing, pooling_note, standings, unevenness
-from engine.evaluation.text import interval_text, metric_text
+from engine.evaluation.text import MEANINGS, SHORT_TITLES, interval_text, metric_text
 from engine.run import Partition
 from engine.wording import listed, number
 from gui.judging import standings as shared
@@ -106,7 +106,7 @@ class CompareView(View):
         self.table.choose_row(self._ids.index(selected) if selected in self._ids else None)
 
     def _metric(self, found: list[Standing], key: str) -> Column:
-        return shared.metric_header(key), shared.metric_tip(key), shared.metric_column(found, key)
+        return SHORT_TITLES[key], MEANINGS[key], shared.metric_column(found, key)
 
     def _draw(self, models: list[Styled]) -> None:
         has_classes = bool(self.data.schema.classes)

@@ -1,14 +1,17 @@
 """Bagging beside the forest: what limiting the predictors does to the trees."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from engine.ensembles.comparing import forests_by_m
 from engine.ensembles.diversity import TREES, Diversity, Sweep, sweep, usual_values, values_to_try
+from engine.evaluation.text import error_text
 from engine.models.forest import usual_tried
 from engine.run import Spec
-from engine.wording import fixed, number, percent
+from engine.selecting import largest
+from engine.wording import fixed
 from gui.theme import theme
 from gui.view import Missing, View
 from gui.widgets.card import Card
@@ -88,7 +91,7 @@ class DecorrelationView(View):
             self.roots.show_bars([])
             return
         totals = np.sum([each.roots for each, _, _ in grown], axis=0)
-        order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
+        order = largest(totals, int(np.count_nonzero(totals)))
         top, rest = np.split(order, [_MOST_ROOTS - (len(order) > _MOST_ROOTS)])
         names = [self.data.schema.names[j] for j in top] + [f"{len(rest):,} others"] * bool(len(rest))
         series = []
@@ -138,7 +141,7 @@ class DecorrelationView(View):
         )
 
     def _describe(self, forest: Diversity, bagging: Diversity, rows: int) -> None:
-        shown = percent if self.data.schema.classes else number
+        shown = partial(error_text, self.data.schema)
         if math.isnan(forest.correlation):
             self.say("The correlation is undefined: there are too few rows, or the trees never differ.")
             return

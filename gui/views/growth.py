@@ -6,10 +6,11 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.ensembles.comparing import Curves, plain_errors, planned_stages, standard_ensembles
+from engine.ensembles.members import is_one_tree
+from engine.evaluation.text import error_text
 from engine.models.abilities import Staged
-from engine.run import Partition, Run
-from engine.trees.abilities import HasTrees
-from engine.wording import counted, number, percent
+from engine.run import Partition
+from engine.wording import counted
 from gui.theme import theme
 from gui.view import Missing, View
 from gui.widgets.card import Card
@@ -113,7 +114,7 @@ class GrowthView(View):
 
     def _gather(self) -> list[Curves]:
         found = []
-        trees = tuple(run for _, run in self.workspace.runs if _is_single_tree(run))
+        trees = tuple(run for _, run in self.workspace.runs if is_one_tree(run.model))
         tree_errors = self.compute(
             "Scoring the single tree", trees, lambda _: {run: plain_errors(run) for run in trees}
         )
@@ -176,16 +177,16 @@ class GrowthView(View):
             reached, model.at(partition, stage), theme.model_colour(model_id), theme.class_symbol(model_id)
         )
 
-    def _shown(self, error: float) -> str:
-        return percent(error) if self._by_classes else number(error)
-
     def _cells(self, model: Curves, partitions: list[Partition]) -> list[Cell]:
         stage = min(self.plot.stage, model.stages)
         errors = [model.at(each, self.plot.stage) if each in model.errors else None for each in partitions]
         return [
             Cell(model.entry.name, swatch=theme.model_colour(model.entry.id)),
             Cell(f"{stage:,}", stage),
-            *(Cell("–", np.nan, muted=True) if e is None else Cell(self._shown(e), e) for e in errors),
+            *(
+                Cell("–", np.nan, muted=True) if e is None else Cell(error_text(self.data.schema, e), e)
+                for e in errors
+            ),
             Cell(f"{model.lowest():,}", model.lowest())
             if model.is_ensemble
             else Cell("–", np.nan, muted=True),
@@ -199,10 +200,10 @@ class GrowthView(View):
         measure = "an error rate" if self._by_classes else "a mean squared error"
         text = (
             f"With {counted(min(stage, model.stages), 'tree')}, {model.entry.name} has {measure} of "
-            f"{self._shown(model.at(best, stage))} on the {best} rows"
+            f"{error_text(self.data.schema, model.at(best, stage))} on the {best} rows"
         )
         if tree := next((each for each in self.models if not each.is_ensemble and best in each.errors), None):
-            text += f", against {self._shown(tree.at(best, 1))} for a single tree"
+            text += f", against {error_text(self.data.schema, tree.at(best, 1))} for a single tree"
         optimistic = any(m.best == Partition.TRAINING and not m.growing for m in self.models)
         warning = (
             "Errors on the training rows are optimistic. Choose a test to see how the models do on new rows."
@@ -219,10 +220,6 @@ class GrowthView(View):
 
     def _compare(self) -> None:
         self.workspace.add_models("Compare ensembles", standard_ensembles(self.data.schema), reuse=True)
-
-
-def _is_single_tree(run: Run) -> bool:
-    return isinstance(run.model, HasTrees) and not isinstance(run.model, Staged)
 
 
 def _y_range(curves: list[Floats], whole: bool) -> tuple[float, float]:

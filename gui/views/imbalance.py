@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.evaluation.comparison import Standing
 from engine.evaluation.imbalance import compare_remedies, lesson
+from engine.evaluation.text import MEANINGS, SHORT_TITLES
 from engine.run import BALANCE, GivenScore, Run
 from engine.wording import number, percent
 from gui.judging import standings as shared
@@ -102,9 +103,9 @@ class ImbalanceView(View):
         cuts = [Cell(number(each.threshold, 3), each.threshold) if two else NOT_APPLICABLE for each in found]
         columns = [names, cuts, *(shared.metric_column(found, key) for key in _METRICS)]
         tips = ["", "The moved threshold is the positive class’s share of the training rows."]
-        headers = ["Remedy", "Threshold", *map(shared.metric_header, _METRICS)]
+        headers = ["Remedy", "Threshold", *(SHORT_TITLES[key] for key in _METRICS)]
         self.table.set_rows(
-            headers, list(zip(*columns, strict=True)), [*tips, *map(shared.metric_tip, _METRICS)]
+            headers, list(zip(*columns, strict=True)), [*tips, *(MEANINGS[key] for key in _METRICS)]
         )
         self.table.choose_row(self._line)
         self.table.setFixedHeight(theme.px(25) * len(found) + theme.px(34))

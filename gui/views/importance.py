@@ -1,11 +1,9 @@
 """Which predictors a model leans on: by its splits, and by shuffling each in turn."""
 
-import numpy as np
-
-from engine.arrays import Floats, Ints
 from engine.ensembles.permutation import Measure, Permuted, measures_for, permutation_importance
 from engine.models.abilities import HasImportance
 from engine.run import Partition
+from engine.selecting import largest
 from engine.wording import counted, number, percent
 from gui.theme import faded, theme
 from gui.view import View
@@ -17,10 +15,6 @@ from gui.widgets.ranked_bars import RankedBars, Series
 from gui.workspace import Workspace
 
 _MOST_BARS = 18
-
-
-def _top(values: Floats) -> Ints:
-    return np.argsort(-values, kind="stable")[:_MOST_BARS]
 
 
 class ImportanceView(View):
@@ -44,7 +38,7 @@ class ImportanceView(View):
         self._splits.setVisible(isinstance(run.model, HasImportance))
         if isinstance(run.model, HasImportance):
             shares = run.model.importance / (run.model.importance.sum() or 1)
-            top = _top(shares)
+            top = largest(shares, _MOST_BARS)
             bars = Series(100 * shares[top], faded(colour, 0.55), [percent(share) for share in shares[top]])
             self.impurity.show_bars([names[j] for j in top], bars)
             self.impurity.set_legend([Key("On the training rows", faded(colour, 0.55))])
@@ -59,7 +53,7 @@ class ImportanceView(View):
             self.permutation.show_bars([])
             self.say("Shuffling each predictor in turn…")
             return
-        top, as_points = _top(found.rise), measure == Measure.ERROR
+        top, as_points = largest(found.rise, _MOST_BARS), measure == Measure.ERROR
         rise, margins = (
             values[top] * (100 if as_points else 1) for values in (found.rise, 2 * found.standard_error)
         )

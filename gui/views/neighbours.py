@@ -7,6 +7,7 @@ import numpy as np
 from engine.classifiers.abilities import HasNeighbours
 from engine.maps.scatter import Scatter
 from engine.pictures.neighbourhood import Neighbourhood, neighbourhood
+from engine.selecting import largest
 from engine.wording import counted, fixed, listed, number, percent
 from gui.theme import faded, theme
 from gui.view import View
@@ -99,10 +100,8 @@ class NeighboursView(View):
         self._table_card.set_title(f"Its {counted(len(near.rows), 'neighbour')}")
         self._votes_card.setVisible(bool(classes))
         if classes:
-            counts = np.bincount(training.y[near.rows], minlength=len(classes))
-            voted = [
-                k for k in np.argsort(-near.answer, kind="stable").tolist() if counts[k] or len(classes) < 4
-            ]
+            counts = near.counts
+            voted = [k for k in largest(near.answer).tolist() if counts[k] or len(classes) < 4]
             rows = [
                 [
                     Cell(classes[k], swatch=theme.class_colour(k)),
@@ -130,7 +129,7 @@ class NeighboursView(View):
         else:
             verdict = f"average {number(best)}; it is {truth}"
         rows = "other training rows" if near.left_itself_out else "training rows"
-        parts = [f"The {rows} nearest to row {data.row_ids[position] + 1} {verdict}."]
+        parts = [f"The {rows} nearest to row {data.row_ids[position] + 1:,} {verdict}."]
         if len(near.rows) > k:
             parts.append(f"With k = {k}, ties at the last distance let {len(near.rows):,} vote.")
         if data.x.shape[1] > 2:

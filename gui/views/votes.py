@@ -6,6 +6,7 @@ from engine.arrays import Bools, Floats
 from engine.boosting.abilities import Boosted
 from engine.ensembles.votes import Votes, close_calls, votes_on
 from engine.run import Run
+from engine.selecting import largest
 from engine.trees.abilities import Bagged, HasTrees
 from engine.wording import counted, number, percent
 from gui.theme import faded, theme
@@ -104,7 +105,7 @@ class VotesView(View):
 
     def _draw_classes(self, votes: Votes, classes: tuple[str, ...], truth: int) -> None:
         standing = np.nan_to_num(self._running[-1]) + (np.arange(len(classes)) == truth)
-        shown = np.sort(np.argsort(-standing, kind="stable")[:_MOST_CLASSES]).tolist()
+        shown = np.sort(largest(standing, _MOST_CLASSES)).tolist()
         if len(classes) > _MOST_CLASSES:
             shown = [k for k in shown if standing[k] > 0]
         highest = votes.running.max() if votes.unseen is None and len(classes) > 2 else 1

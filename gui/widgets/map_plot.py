@@ -12,6 +12,7 @@ from engine.arrays import Bools, Floats
 from engine.maps.plane import Axis, Plane
 from engine.maps.scatter import Scatter
 from engine.maps.surface import Rule, Surface
+from engine.selecting import largest
 from engine.wording import number
 from gui.theme import faded, theme
 from gui.widgets.legend import Key, class_keys
@@ -146,7 +147,7 @@ class MapPlot(Plot):
         outcomes = scatter.outcomes
         if classes := len(scatter.data.schema.classes):
             # The rarest class goes on top.
-            order = np.argsort(-np.bincount(outcomes, minlength=classes), kind="stable").tolist()
+            order = largest(np.bincount(outcomes, minlength=classes)).tolist()
             return [(theme.class_colour(k), theme.class_symbol(k), outcomes == k) for k in order]
         if scatter.plane.shows_curve:
             return [(theme.class_colour(0), "o", np.ones(len(outcomes), bool))]

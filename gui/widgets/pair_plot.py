@@ -8,7 +8,7 @@ from engine.data.dataset import Dataset
 from engine.maps.plane import axis_names, plane_of, telling_pair
 from engine.maps.scatter import Scatter, scatter_of
 from gui.background import Background
-from gui.widgets.controls import Picker
+from gui.widgets.axis_pickers import AxisPickers
 from gui.widgets.map_plot import MapPlot
 
 
@@ -17,12 +17,9 @@ class PairPlot(MapPlot):
 
     def __init__(self, on_pick: Callable[[], object], draggable: bool = False) -> None:
         super().__init__(draggable)
-        self.pickers = (
-            Picker("Across", on_pick=lambda _: on_pick()),
-            Picker("Up", on_pick=lambda _: on_pick()),
-        )
+        self._axes = AxisPickers(on_pick)
+        self.pickers = self._axes.across, self._axes.up
         self._offered: tuple[str, ...] = ()
-        self._pair = ("", "")
         self._overlay: list[Any] = []
 
     def placed(
@@ -39,24 +36,14 @@ class PairPlot(MapPlot):
             )
             if first is None:
                 return None
-            self._offered, self._pair = names, first
-            for picker, name in zip(self.pickers, first, strict=True):
-                picker.set_options(dict(zip(names, names, strict=True)), name)
+            self._offered = names
+            self._axes.offer(names, first)
         for picker in self.pickers:
             picker.setVisible(len(names) > 2)
-        pair = self._pair = self._picked() if len(names) > 1 else (names[0], schema.target.name)
+        pair = self._axes.pair if len(names) > 1 else (names[0], schema.target.name)
         return background.get(
             "Placing the rows", (data, pair), lambda _: scatter_of(data, plane_of(data, *pair))
         )
-
-    def _picked(self) -> tuple[str, str]:
-        """Picking the other axis's predictor swaps the two."""
-        pair = self.pickers[0].value, self.pickers[1].value
-        if pair[0] == pair[1]:
-            pair = self._pair[1], self._pair[0]
-            for picker, name in zip(self.pickers, pair, strict=True):
-                picker.set_value(name)
-        return pair
 
     def take_in(self, points: Floats) -> None:
         """Widen the axes to these points, but keep a strip for gaps at the edge."""

@@ -1,6 +1,7 @@
 """The row of controls above a map: its axes, and what becomes of the other predictors."""
 
 from enum import StrEnum
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -12,6 +13,7 @@ from engine.maps.scatter import Scatter, scatter_of
 from engine.maps.surface import Slice
 from engine.wording import counted, listed, quoted
 from gui.view import View
+from gui.widgets.axis_pickers import AxisPickers
 from gui.widgets.case_picker import CasePicker
 from gui.widgets.controls import Label, Picker, boxed, button, check_box, row
 from gui.widgets.generator_bar import GeneratorBar, generated_table, start_generated
@@ -32,11 +34,10 @@ class PlaneBar(QWidget):
         super().__init__()
         self._view, self._modes = view, modes
         self._picked: tuple[str, str] | None = None
-        self._names_on_show = ("", "")
         self._about = ""  # the target for which the user picked
         self._case_position = 0
-        self.across = Picker("Across", on_pick=lambda name: self._pick(name, self.up.value))
-        self.up = Picker("Up", on_pick=lambda name: self._pick(self.across.value, name))
+        self._axes = AxisPickers(self._pick)
+        self.across, self.up = self._axes.across, self._axes.up
         options = {mode: mode.value for mode in modes}
         self.others = Picker("The other predictors", options, lambda _: view.redraw())
         self.case = CasePicker(view.workspace)
@@ -105,20 +106,11 @@ class PlaneBar(QWidget):
         return f"{name} ({'refitted' if self.refits else 'a slice'})"
 
     def _names(self, data: Dataset) -> tuple[str, str] | None:
-        schema = data.schema
-        offered = {name: name for name in axis_names(schema)}
-        upwards = offered | {schema.target.name: f"{schema.target.name} (the outcome)"}
-        picked = self._picked
-        if not (
-            picked and self._about == schema.target.name and picked[0] in offered and picked[1] in upwards
-        ):
-            picked = self._view.compute(
-                "Choosing the axes", (data,), lambda progress: telling_pair(data, progress)
-            )
+        names, target, picked = axis_names(data.schema), data.schema.target.name, self._picked
+        if not (picked and self._about == target and picked[0] in names and picked[1] in (*names, target)):
+            picked = self._view.compute("Choosing the axes", data, partial(telling_pair, data))
         if picked:
-            self.across.set_options(offered, picked[0])
-            self.up.set_options(upwards, picked[1])
-            self._names_on_show = picked
+            self._axes.offer(names, picked, target)
         return picked
 
     def _follow(self, plane: Plane, data: Dataset) -> None:
@@ -128,10 +120,6 @@ class PlaneBar(QWidget):
         self._case_position = self.case.follow(data)
         self.far_rows.setVisible(plane.x.cropped or plane.y.cropped or self.far_rows.isChecked())
 
-    def _pick(self, across: str, up: str) -> None:
-        """Picking the other axis's predictor swaps the two, or leaves it alone against the outcome."""
-        target, (was_across, was_up) = self._view.data.schema.target.name, self._names_on_show
-        if across == up:
-            across, up = (was_up, was_across) if was_up != target else (across, target)
-        self._picked, self._about = (across, up), target
+    def _pick(self) -> None:
+        self._picked, self._about = self._axes.pair, self._view.data.schema.target.name
         self._view.redraw()

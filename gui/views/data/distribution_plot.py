@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QFontMetrics
 
 from engine.data.distribution import Distribution, round_step
+from engine.selecting import largest
 from engine.wording import counted, percent
 from gui.text import tooltip
 from gui.theme import theme
@@ -97,7 +98,7 @@ class DistributionPlot(Plot):
         if self.spread and (bar := self._bar_at(x, y)) >= 0:
             counts, shares = self.spread.counts[:, bar], self.spread.shares[:, bar]
             lines = [f"{self.spread.bars[bar]}: {counted(int(counts.sum()), 'row')}"]
-            commonest = np.argsort(-counts, kind="stable")[: min(len(self._classes), _CLASSES_IN_TIP)]
+            commonest = largest(counts, min(len(self._classes), _CLASSES_IN_TIP))
             lines += [
                 f"{self._classes[k]}: {counts[k]:,} ({percent(shares[k])})" for k in commonest if counts[k]
             ]

@@ -8,6 +8,7 @@ from engine.arrays import Ints
 from engine.maps.pictures import Picture
 from engine.maps.scatter import Scatter
 from engine.maps.surface import Rule
+from engine.selecting import largest
 from engine.wording import number, percent
 from gui.text import tooltip
 from gui.theme import theme
@@ -120,9 +121,7 @@ class Panel(MapCard):
             )
         if classes:
             shown = percent if picture.run.gives_probabilities else number
-            answer = ", ".join(
-                f"{classes[k]} {shown(scores[k])}" for k in np.argsort(-scores, kind="stable")[:3]
-            )
+            answer = ", ".join(f"{classes[k]} {shown(scores[k])}" for k in largest(scores, 3))
         else:
             answer = number(scores)
         node = self._node_at(x, y)

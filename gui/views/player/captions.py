@@ -1,5 +1,8 @@
 """A round in words."""
 
+from functools import partial
+
+from engine.evaluation.text import error_text
 from engine.maps.rounds import Frame, Step
 from engine.run import Partition
 from engine.wording import counted, fixed, number, percent, quoted
@@ -13,7 +16,7 @@ def step_note(step: Step) -> str:
 
 def error_note(frame: Frame) -> str:
     run = frame.film.run
-    shown = percent if run.data.schema.classes else number
+    shown = partial(error_text, run.data.schema)
     errors = [
         f"{shown(found.staged_errors[min(frame.stages, len(found.staged_errors)) - 1])} {found.partition}"
         for found in dict.fromkeys((run.on(), run.on(Partition.TRAINING)))
