@@ -14,6 +14,7 @@ import llvmlite.binding
 import numba
 import platformdirs
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, _CacheLocator
+from numba.core.runtime import rtsys
 
 # A build sets this to the folder to fill. The folder's name is the processor to compile for.
 BUILD_VARIABLE = "TIMBERLINE_BUILD_KERNELS"
@@ -81,6 +82,12 @@ class _Cache(FunctionCache):
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         # numba's own key names the system's version on macOS, so shipped code would fit that one alone.
         return signature if SHIPPED else super()._index_key(signature, codegen)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba would first load its whole compiler and much of scipy. Finished code needs only the allocator.
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if not _BUNDLED:

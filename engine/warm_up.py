@@ -44,6 +44,7 @@ def warm_up(key: str, task: Task = Task.CLASSIFICATION) -> None:
 def warm_up_all(progress: Progress) -> None:
     """What a first click needs comes first. There is a message only while something really compiles."""
     import_module("engine.data.reading")
+    import_module("engine.project.opening")
     for index, key in enumerate(_COMPILED):
         message = f"First start: compiling the code for {learner(key).title.lower()}. This happens only once."
         with on_compiling(partial(progress.on_step, index / len(_COMPILED), message)):
@@ -54,6 +55,7 @@ def warm_up_all(progress: Progress) -> None:
 
 def on_compiling(notice: Callable[[], None]) -> AbstractContextManager[object]:
     """Within this block, `notice` is called whenever numba compiles, and not when it loads from its cache."""
+    import_module("numba")  # whole: starting from a part could deadlock with another thread's import
     from numba.core import event
 
     class Listener(event.Listener):

@@ -9,13 +9,13 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from engine import __version__
-from engine.warm_up import warm_up_all
 from gui.appearance import remembered_appearance
+from gui.collector import Collector
 from gui.faults import Faults
 from gui.main_window import MainWindow
+from gui.preloading import preload
 from gui.theme import theme
 from gui.widgets.logo import icon
-from gui.worker import Job
 
 
 class Application(QApplication):
@@ -51,16 +51,10 @@ def start(file: Path | None) -> MainWindow:
     window.documents.start_up()
     window.show()
     application.processEvents()
-    # Libraries make many objects that live for good. Frozen, they no longer lengthen the collector's pauses.
-    window.warm_up.submit(
-        Job("Starting", warm_up_all, on_done=lambda _: gc.freeze(), on_preview=lambda _: gc.freeze())
-    )
+    Collector(window, lambda: window.workspace.busy or window.warm_up.current is not None)
+    preload(window)
     if file:
         window.documents.open(file)
-    from pyqtgraph.util.garbage_collector import GarbageCollector
-
-    # Python's own collector could free a Qt object on a worker thread. This one runs on the UI thread.
-    window.setProperty("collector", GarbageCollector(interval=1.0))
     return window
 
 

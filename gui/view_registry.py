@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 from importlib import import_module
+from threading import RLock
 
 from engine.data.schema import Task
 from gui.view import View
 
 CLASSES, NUMBERS = Task.CLASSIFICATION, Task.REGRESSION
+
+# Views are also loaded ahead of time, on another thread. Two entering one package at once could deadlock.
+_IMPORTING = RLock()
 
 
 @dataclass(frozen=True)
@@ -18,7 +22,9 @@ class ViewEntry:
     only_if_suited: bool = False  # listed only for the models that it can show
 
     def load(self) -> type[View]:
-        return getattr(import_module(f"gui.views.{self.key}"), self.key.title().replace("_", "") + "View")
+        with _IMPORTING:
+            module = import_module(f"gui.views.{self.key}")
+        return getattr(module, self.key.title().replace("_", "") + "View")
 
 
 _ENTRIES = (

@@ -100,6 +100,7 @@ class LossCurveView(View):
             "bottom", [name if count == size else f"{count} of {size:,}" for name, count, size in shown]
         )
         plot.name_ticks("left", found.inputs, heights[0].tolist())
-        plot.showGrid(False, False)
+        for side in ("left", "bottom"):
+            plot.getAxis(side).setGrid(False)
         plot.set_range(x=(-0.12, (len(counts) - 1) * 1.45), y=(0, 1))
         plot.set_legend([Key(label, colour, dash=dash) for _, label, colour, dash in signs])

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtCore import QPoint, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent
 
 from gui.text import escaped
 from gui.theme import faded, theme
-from gui.widgets.legend import Key, Legend
+from gui.widgets.legend import Key
+from gui.widgets.plot_frame import PlotFrame
 
 pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")
 
@@ -28,32 +29,7 @@ _KEY_STEPS = {
 }
 
 
-class _Axis(pg.AxisItem):
-    def updateAutoSIPrefix(self) -> None:
-        """pyqtgraph would show a labelled axis from 0 to 0.5 as 0 to 500. Only redraw."""
-        self.picture = None
-        self.update()
-
-    def generateDrawSpecs(self, painter: QPainter) -> Any:
-        """Leaves out each label that would run into the one before it."""
-        specs = super().generateDrawSpecs(painter)
-        if specs is None:
-            return None
-        along = QRectF.left if self.orientation == "bottom" else QRectF.top
-        kept: list[tuple[QRectF, Any, str]] = []
-        for label in sorted(specs[2], key=lambda label: along(label[0])):
-            if not kept or not kept[-1][0].adjusted(0, 0, theme.px(5), -2).intersects(label[0]):
-                kept.append(label)
-        return *specs[:2], kept
-
-    def boundingRect(self) -> QRectF:
-        # With a grid, pyqtgraph drops the labels at both ends for want of room.
-        room = theme.px(12)
-        across, down = (0, room) if self.orientation == "left" else (room, 0)
-        return super().boundingRect().adjusted(-across, -down, across, down)
-
-
-class Plot(pg.PlotWidget):
+class Plot(pg.GraphicsView):
     """A `draggable` plot reports the left button in data coordinates, wherever it is pressed."""
 
     pressed = Signal(float, float)
@@ -63,17 +39,12 @@ class Plot(pg.PlotWidget):
     hovered = Signal(float, float)
 
     def __init__(self, x_label: str = "", y_label: str = "", draggable: bool = False) -> None:
-        super().__init__(enableMenu=False, axisItems={side: _Axis(side) for side in ("left", "bottom")})
+        super().__init__()
         self._draggable = draggable
         self._dragging = False
-        self.box = self.plotItem.getViewBox()
-        self.box.setMouseEnabled(False, False)
-        self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(2, 7, 12, 2)
-        self.legend = Legend()
-        self.plotItem.layout.removeItem(self.plotItem.titleLabel)
-        self.plotItem.layout.addItem(self.legend, 0, 1)
-        self.plotItem.layout.setRowMaximumHeight(0, 1000)
+        self.plotItem = PlotFrame()
+        self.box, self.legend = self.plotItem.box, self.plotItem.legend
+        self.setCentralItem(self.plotItem)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if draggable else Qt.FocusPolicy.NoFocus)
         if draggable:
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
@@ -88,6 +59,12 @@ class Plot(pg.PlotWidget):
         return QSize(140, 100)
 
     # Axes and legend
+
+    def getAxis(self, side: str) -> Any:
+        return self.plotItem.axes[side]
+
+    def hideAxis(self, side: str) -> None:
+        self.getAxis(side).hide()
 
     def set_labels(self, x_label: str, y_label: str) -> None:
         if self._labels != {"bottom": x_label, "left": y_label}:
@@ -189,6 +166,19 @@ class Plot(pg.PlotWidget):
     def add(self, item: Any) -> Any:
         self.addItem(item)
         return item
+
+    def addItem(self, item: Any, ignoreBounds: bool = False) -> None:
+        self.plotItem.items.append(item)
+        self.box.addItem(item, ignoreBounds)
+
+    def removeItem(self, item: Any) -> None:
+        if item in self.plotItem.items:
+            self.plotItem.items.remove(item)
+            self.box.removeItem(item)
+
+    def clear(self) -> None:
+        while self.plotItem.items:
+            self.box.removeItem(self.plotItem.items.pop())
 
     def pixel(self, x: float, y: float) -> QPoint:
         """Where a data point lies in the viewport."""
