@@ -1,6 +1,6 @@
 """What the user has decided, and the results that go with it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 from engine.data.choices import Choices, default_choices, default_positive
@@ -63,7 +63,7 @@ class Project(Stored):
     prepared: Prepared
     runs: tuple[Run | None, ...]  # one a model; None where the fit had not finished
     selected: int | None = None
-    threshold: float | None = None  # None until the user moves it
+    thresholds: dict[str, float] = field(default_factory=dict)  # those that the user set, by Run.scale
     partition: Partition | None = None
     view: str = "tree"
 

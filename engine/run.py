@@ -17,6 +17,8 @@ from engine.models.learner import Model
 from engine.models.parameters import Choice, Params
 from engine.stored import Stored
 
+PROBABILITIES = ""  # a scale of scores; no column has this name
+
 BALANCE = Choice(
     name="balance",
     label="Balance classes",
@@ -133,6 +135,11 @@ class Run(Stored):
     @property
     def gives_probabilities(self) -> bool:
         return not isinstance(self.model, GivenScore) or self.model.is_probability or bool(self.calibrator)
+
+    @property
+    def scale(self) -> str:
+        """Runs on one scale share a threshold. A column such as a lab value is a scale of its own."""
+        return PROBABILITIES if self.gives_probabilities else self.data.schema.names[0]
 
     @property
     def loss(self) -> Floats | None:

@@ -196,4 +196,4 @@ class Keeper(QObject):
 
 
 def _decisions(project: Project) -> tuple[Any, ...]:
-    return project.analysis, project.threshold, project.selected
+    return project.analysis, project.thresholds, project.selected

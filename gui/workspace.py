@@ -13,9 +13,9 @@ from engine.arrays import Ints
 from engine.data.choices import Choices
 from engine.data.prepare import Prepared, prepare
 from engine.data.table import Table
-from engine.evaluation.decision import default_threshold
+from engine.evaluation.decision import threshold_for
 from engine.progress import Progress
-from engine.run import Partition, Predictions, Run, Spec
+from engine.run import PROBABILITIES, Partition, Predictions, Run, Spec
 from gui.fits import Fit, Fits
 from gui.worker import Job, Worker
 
@@ -31,11 +31,6 @@ class Marks:
 
 
 NO_MARKS = Marks(np.empty(0, np.int64))
-
-
-def _scale(run: Run | None) -> str | None:
-    """Probabilities share one threshold. A column such as a lab value has its own."""
-    return None if run is None or run.gives_probabilities else run.data.schema.names[0]
 
 
 class _Step(QUndoCommand):
@@ -89,7 +84,7 @@ class Workspace(QObject):
         self.member = 0  # which tree of an ensemble is on show
         self.case = 0  # the row id that the views of a single case follow
         self.marks = NO_MARKS
-        self._thresholds: dict[str | None, float] = {}  # those that the user set, by scale
+        self._thresholds = dict(project.thresholds) if project else {}
         self._prepared_from = (project.analysis.table, project.analysis.choices) if project else None
         self._asked: tuple[Table, Choices] | None = None
 
@@ -135,8 +130,7 @@ class Workspace(QObject):
         return self.threshold_for(self.run) if self.run else 0.5
 
     def threshold_for(self, run: Run) -> float:
-        chosen = self._thresholds.get(_scale(run))
-        return default_threshold(run, self.positive) if chosen is None else chosen
+        return threshold_for(run, self.positive, self._thresholds)
 
     @property
     def busy(self) -> bool:
@@ -164,8 +158,6 @@ class Workspace(QObject):
         self._reset(project)
         self.history.clear()
         self.fits.follow(self.analysis, self.prepared, self.selected, project.runs if project else ())
-        if project and project.threshold is not None:
-            self._thresholds[_scale(self.run)] = project.threshold
         self.replaced.emit()
         self.changed.emit()
 
@@ -174,9 +166,9 @@ class Workspace(QObject):
             return None
         fits = [self.fits[entry.id] for entry in self.models]
         runs = tuple(fit.run if fit.run and fit.run.complete and not fit.outdated else None for fit in fits)
-        threshold = self._thresholds.get(_scale(self.run))
+        thresholds = dict(self._thresholds)
         return Project(
-            self.analysis, self.prepared, runs, self.selected, threshold, self.partition, self.view
+            self.analysis, self.prepared, runs, self.selected, thresholds, self.partition, self.view
         )
 
     def undo_steps(self) -> UndoSteps:
@@ -274,9 +266,10 @@ class Workspace(QObject):
 
     def set_threshold(self, value: float | None, settled: bool = True) -> None:
         """None returns to the default. During a drag pass `settled=False`, then settle on release."""
-        self._thresholds.pop(_scale(self.run), None)
+        scale = self.run.scale if self.run else PROBABILITIES
+        self._thresholds.pop(scale, None)
         if value is not None:
-            self._thresholds[_scale(self.run)] = float(value)
+            self._thresholds[scale] = float(value)
         self.threshold_moved.emit()
         if settled:
             self.threshold_settled.emit()

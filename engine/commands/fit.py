@@ -10,7 +10,7 @@ from engine.data.prepare import prepare
 from engine.data.reading import read_table
 from engine.data.schema import Task
 from engine.errors import UserError
-from engine.evaluation.decision import default_threshold
+from engine.evaluation.decision import threshold_for
 from engine.evaluation.summary import summarise, summary_text
 from engine.folds import SEED, Method, Validation
 from engine.models.abilities import Summarised
@@ -35,7 +35,8 @@ def command(arguments: Namespace) -> Output:
     positive = analysis.positive_class(prepared.data)
 
     run = run_model(prepared, spec, validation)
-    threshold = default_threshold(run, positive) if arguments.threshold is None else arguments.threshold
+    chosen = {} if arguments.threshold is None else {run.scale: arguments.threshold}
+    threshold = threshold_for(run, positive, chosen)
     judged = (run.on(), run.data.schema, positive, threshold, run.loss)
     summary = summarise(*judged)
     model = run.model if isinstance(run.model, Summarised) else None
@@ -49,7 +50,7 @@ def command(arguments: Namespace) -> Output:
         **summary,
     }
     if arguments.save:
-        _save(Project(analysis, prepared, (run,), 0, arguments.threshold), arguments)
+        _save(Project(analysis, prepared, (run,), 0, chosen), arguments)
 
     def text() -> str:
         return "\n\n".join(

@@ -1,5 +1,7 @@
 """From scores to predicted classes."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
@@ -14,6 +16,11 @@ def default_threshold(run: Run, positive: int) -> float:
         false_alarm, miss = run.loss[1 - positive, positive], run.loss[positive, 1 - positive]
         return float(false_alarm / (false_alarm + miss))
     return 0.5
+
+
+def threshold_for(run: Run, positive: int, chosen: Mapping[str, float]) -> float:
+    """The one that was chosen for the run's scale, or else its default."""
+    return chosen[run.scale] if run.scale in chosen else default_threshold(run, positive)
 
 
 def predicted_classes(scores: Floats, positive: int, threshold: float, loss: Floats | None = None) -> Ints:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.analysis import Project
 from engine.errors import UserError
-from engine.evaluation.decision import default_threshold
+from engine.evaluation.decision import threshold_for
 from engine.lessons.lesson import blaming
 from engine.lessons.phrases import Mention
 from engine.lessons.quantities import QUANTITIES, Subject
@@ -40,6 +40,6 @@ class Situation:
         if mention.partition not in (None, predictions.partition):
             raise UserError(f"This model was not scored on {mention.partition} rows.")
         positive = project.analysis.positive_class(project.prepared.data)
-        thresholds = (mention.threshold, project.threshold, default_threshold(run, positive))
-        threshold = next(each for each in thresholds if each is not None)
+        chosen = project.thresholds if mention.threshold is None else {run.scale: mention.threshold}
+        threshold = threshold_for(run, positive, chosen)
         return Subject(run, predictions, positive, threshold, self.row, mention.detail, self.run_named)

@@ -89,7 +89,8 @@ class Stage:
         if scene.row > len(analysis.table):
             raise UserError(f"“row” is {scene.row:,}, but there are only {len(analysis.table):,} rows.")
         analysis = replace(analysis, validation=scene.validation, models=entries)
-        viewpoint = (scene.selected, scene.threshold, scene.partition, scene.view)
+        thresholds = {} if scene.threshold is None else {runs[scene.selected].scale: scene.threshold}
+        viewpoint = (scene.selected, thresholds, scene.partition, scene.view)
         return Situation(Project(analysis, prepared, tuple(runs), *viewpoint), scene.row - 1)
 
     def _run(self, scene: Scene, spec: Spec, prepared: Prepared, progress: Progress) -> Run:

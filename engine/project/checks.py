@@ -42,7 +42,7 @@ def check_project(project: Project, progress: Progress) -> None:
     require({analysis.choices.target, *prepared.data.schema.names} <= set(table.names), "a column is missing")
     require(len(set(ids)) == len(ids) == len(project.runs), "its results do not match its models")
     require(project.selected in (None, *ids), "its selected model is missing")
-    require(project.threshold is None or not np.isnan(project.threshold), "its threshold is not a number")
+    require(not np.isnan(list(project.thresholds.values())).any(), "its threshold is not a number")
     validation = analysis.validation
     require(validation.folds > 1 and 0 < validation.holdout_share < 1, "its way of testing is impossible")
     runs = [run for run in project.runs if run]

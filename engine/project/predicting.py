@@ -10,7 +10,7 @@ from engine.arrays import Floats, Ints
 from engine.data.new_rows import Encoded, encode_table, options_like
 from engine.data.reading import read_table
 from engine.data.table import Table
-from engine.evaluation.decision import default_threshold, predicted_classes
+from engine.evaluation.decision import predicted_classes, threshold_for
 from engine.progress import Progress
 from engine.run import Run
 from engine.wording import counted, number, quoted
@@ -38,7 +38,7 @@ class Predictor:
     @staticmethod
     def of(project: Project, run: Run) -> "Predictor":
         positive = project.analysis.positive_class(project.prepared.data)
-        threshold = default_threshold(run, positive) if project.threshold is None else project.threshold
+        threshold = threshold_for(run, positive, project.thresholds)
         return Predictor(run, project.analysis.table, positive, threshold)
 
     @property

@@ -68,6 +68,10 @@ class Step:
     def cp_fold(self) -> str:
         return f"{self.name}_cp_fold"
 
+    def left_out(self, literal: Callable[[str], str]) -> str:
+        """In place of the code for a learner that has no recipe."""
+        return "\n".join(comment(f"Left out, as there is no code for its kind: {literal(self.title)}."))
+
     @property
     def remarks(self) -> list[str]:
         """Where either script parts from Timberline, whatever the learner."""

@@ -190,6 +190,8 @@ def _reading(plan: Plan) -> str:
 
 
 def _section(plan: Plan, step: Step) -> str:
+    if step.run.spec.learner not in RECIPES:
+        return step.left_out(literal)
     name, recipe = step.name, RECIPES[step.run.spec.learner](plan, step)
     rows = "reweighted(training)" if step.balance == "weights" else "training"
     if step.is_resampled:

@@ -165,6 +165,8 @@ def _function(name: str, parameters: str, body: str) -> str:
 
 
 def _section(plan: Plan, step: Step) -> str:
+    if step.run.spec.learner not in RECIPES:
+        return step.left_out(literal)
     name, recipe = step.name, RECIPES[step.run.spec.learner](plan, step)
     rows = "reweighted(learnable(training))" if step.balance == "weights" else "learnable(training)"
     if step.is_resampled:

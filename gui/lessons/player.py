@@ -176,7 +176,7 @@ class Player(QObject):
             project.runs,
             workspace.positive,
             project.selected,
-            project.threshold,
+            project.thresholds,
             project.partition,
             row,
         )

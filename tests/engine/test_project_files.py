@@ -23,6 +23,7 @@ from engine.project import opening, saving, versions
 from engine.project.codec import Packer
 from engine.project.opening import is_project, open_project
 from engine.project.saving import save_project
+from engine.run import PROBABILITIES
 from engine.stored import Stored
 from tests.projects.make import FOLDER, NAMES, answers_of, project_of
 from tests.support import TESTS, data_path
@@ -85,7 +86,7 @@ def test_every_field_comes_back_and_predicts_the_same_bits(name, tmp_path):
 def test_a_file_of_each_version_opens_whole_with_its_old_answers(path):
     project = open_project(path)
     assert all(project.runs)
-    assert (project.selected, project.threshold, project.view) == (2, 0.3, "compare")
+    assert (project.selected, project.thresholds, project.view) == (2, {PROBABILITIES: 0.3}, "compare")
     expected, found = json.loads(path.with_suffix(".json").read_text(encoding="utf-8")), answers_of(project)
     assert found.keys() == expected.keys()
     for name, values in expected.items():
@@ -194,7 +195,7 @@ def test_an_index_out_of_range_never_reaches_compiled_code(saved, kind, field, v
         lambda contents, _: contents["arrays"][0].update(shape=[10**15]),
         lambda contents, _: records(contents, "Project")[0].update(selected=99),
         lambda contents, _: records(contents, "Project")[0].update(runs=[]),
-        lambda contents, _: records(contents, "Project")[0].update(threshold="high"),
+        lambda contents, _: records(contents, "Project")[0].update(thresholds={"dict": {"": "high"}}),
         lambda contents, _: records(contents, "Run")[0].update(model={"object": 0}),
         lambda contents, _: records(contents, "ForestModel")[0].update(classes=1),
         lambda contents, _: records(contents, "Spec")[0].update(learner="os.system"),

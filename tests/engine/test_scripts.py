@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.analysis import Analysis, Project, run_model
+from engine.analysis import Analysis, Project, first_project, run_model
 from engine.data.choices import default_choices
 from engine.data.prepare import prepare
 from engine.data.reading import read_table
@@ -24,6 +24,8 @@ from engine.run import Spec
 from engine.scripts import python_models, r_models
 from engine.scripts.data_files import export_scripts, new_folder
 from engine.scripts.plan import make_plan
+from engine.scripts.python_script import python_script
+from engine.scripts.r_script import r_script
 from tests.projects.make import small_spec
 from tests.support import data_path
 
@@ -200,3 +202,12 @@ def test_a_model_that_a_library_refuses_does_not_stop_the_rest(tmp_path, capsys)
     exported(tmp_path, frame, "y", [Spec("qda"), Spec("baseline")], every=False)
     assert "baseline_scores" in runpy.run_path(str(tmp_path / "analysis.py"))
     assert "Refused:" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("models", "write"), [(r_models, r_script), (python_models, python_script)])
+def test_a_learner_with_no_recipe_is_left_out_by_name(models, write, monkeypatch):
+    project = first_project(read_table(data_path("iris")))
+    run = run_model(project.prepared, Spec("tree"), Validation(Method.NONE))
+    monkeypatch.delitem(models.RECIPES, "tree")
+    code = write(make_plan(replace(project, runs=(run,))))
+    assert '# Left out, as there is no code for its kind: "Tree".' in code and "fit_tree" not in code

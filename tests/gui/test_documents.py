@@ -7,6 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine.project.opening import open_project
+from engine.project.predicting import Predictor
+from engine.run import PROBABILITIES
 from gui import autosave, fits
 from gui.document import Document
 from gui.main_window import MainWindow
@@ -63,6 +65,18 @@ def test_saved_work_opens_as_it_was_with_no_refit(app, tmp_path, monkeypatch):
     assert not app.window.isWindowModified()
 
 
+def test_a_lab_value_and_probabilities_each_keep_their_own_threshold(app, tmp_path):
+    app.open("titanic")
+    app.workspace.set_threshold(0.31)
+    app.add("column", column="age")
+    app.workspace.set_threshold(40)
+    save(app, tmp_path / "both")
+    project = open_project(tmp_path / "both.timberline")
+    assert [Predictor.of(project, run).threshold for run in project.runs] == [0.31, 40]
+    app.workspace.restore(project)
+    assert [app.workspace.threshold_for(run) for run in project.runs] == [0.31, 40]
+
+
 def test_the_modified_mark_follows_undo_and_the_threshold(app, tmp_path):
     app.open("kyphosis")
     assert not app.window.isWindowModified()
@@ -78,7 +92,7 @@ def test_the_modified_mark_follows_undo_and_the_threshold(app, tmp_path):
     app.settle()
     assert app.window.isWindowModified()
     save(app)
-    assert open_project(tmp_path / "a.timberline").threshold == 0.2
+    assert open_project(tmp_path / "a.timberline").thresholds == {PROBABILITIES: 0.2}
 
 
 def test_discarding_asks_first(app, tmp_path):
@@ -163,7 +177,7 @@ def test_work_is_offered_back_after_a_crash(app, answer, left):
     if answer == "Recover":
         assert ".timberline" in autosaves()
         save(app)
-        assert open_project(home() / "a").threshold == 0.3
+        assert open_project(home() / "a").thresholds == {PROBABILITIES: 0.3}
     app.window.documents.shut_down()
     assert autosaves() == left
 

@@ -21,6 +21,11 @@ def test_a_value_is_adopted_by_button_click_or_key_without_tuning_again(app):
     app.type(view.ends[1], "3")
     assert view.curve.values == (1, 2, 3)
 
+    app.open("penguins")
+    app.workspace.set_params("Set depth", depth=2)
+    app.show("tuning")
+    assert view.curve.values[-1] == 12 and view.warning == ""
+
 
 def test_a_model_with_no_number_offers_another(app):
     app.open("iris")

@@ -21,7 +21,7 @@ from engine.maps.generated import generate
 from engine.models.registry import learners
 from engine.project.predicting import Predictor
 from engine.project.saving import save_project
-from engine.run import Partition, Spec
+from engine.run import PROBABILITIES, Partition, Spec
 from tests.support import data_path
 
 FOLDER = Path(__file__).parent
@@ -69,7 +69,7 @@ def project_of(name):
         analysis = analysis.with_model(Spec("tree", {"loss": ((0.0, 1.0), (3.0, 0.0))}, "smote", "platt"))
         analysis = analysis.with_model(Spec("svm", {"kernel": "linear"}, "weights", "isotonic"))
     runs = tuple(run_model(prepared, entry.spec, analysis.validation) for entry in analysis.models)
-    return Project(analysis, prepared, runs, 2, 0.3, Partition.TRAINING, "compare")
+    return Project(analysis, prepared, runs, 2, {PROBABILITIES: 0.3}, Partition.TRAINING, "compare")
 
 
 def answers_of(project):

@@ -59,6 +59,8 @@ class TuningView(View):
         cards = row(self.card, Card("At each value", self.table), stretch=(3, 2))
         self.setLayout(column(controls, cards, stretch=cards))
 
+        workspace.replaced.connect(self._forget)
+
     @classmethod
     def suits(cls, run: Run) -> bool:
         return bool(tunable(run.spec.learner, run.data.schema))
@@ -119,6 +121,10 @@ class TuningView(View):
                 f"The {held} had no part in tuning, so they remain a fair test." if curve.held_out else _TUNED
             )
         return _PRUNED if self.run.spec.params.get("prune", "none") != "none" else ""
+
+    def _forget(self) -> None:
+        self._ranges.clear()
+        self._tuned.clear()
 
     def _range_typed(self) -> None:
         low, high = sorted(field.value or 0 for field in self.ends)
