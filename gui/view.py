@@ -6,7 +6,7 @@ from functools import partial
 from typing import ClassVar, TypeVar
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from engine.data.dataset import Dataset
 from engine.models.registry import learner
@@ -42,6 +42,7 @@ class View(QWidget):
         super().__init__()
         self.workspace = workspace
         self.background = Background(workspace.view_worker, self)
+        self.top_row: QBoxLayout | None = None  # a view alone in its tab may lend it to “Judge on”
         self.caption = ""
         self.warning = ""
 

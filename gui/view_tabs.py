@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QFrame, QTabBar, QWidget
 from engine.run import Partition
 from gui.view_host import ViewHost
 from gui.view_registry import VIEWS, ViewEntry
-from gui.widgets.controls import Label, Picker, Segments, column, row
+from gui.widgets.controls import Picker, Segments, boxed, column, row
+from gui.widgets.glossary import TermLabel, explained_by
 from gui.workspace import Workspace
 
 
@@ -25,7 +26,8 @@ class ViewTabs(QWidget):
         self.partition = Picker(
             "Rows to judge on", on_pick=lambda key: workspace.set_partition(Partition(key))
         )
-        self._partition_label = Label("Judge on", role="muted")
+        explained_by(self.partition, "judged_rows")
+        self._judge_on = boxed(row(TermLabel("Judge on", "judged_rows", "muted"), self.partition))
         # Connected before the host is, so that the right view is in place when the host refreshes.
         workspace.changed.connect(self._follow)
         workspace.view_changed.connect(self._view_changed)
@@ -34,9 +36,9 @@ class ViewTabs(QWidget):
         self.strip = QFrame()
         self.strip.setObjectName("tabs")
         self.model = Picker("Model on show", on_pick=workspace.select)  # for when the sidebar is away
-        self.strip.setLayout(row(self.tabs, self.model, stretch=self.tabs, margins=(8, 0, 8, 0)))
-        bar = row(self.pages, None, self._partition_label, self.partition)
-        body = column(bar, self.host, stretch=self.host, margins=(10, 8, 10, 6))
+        self.strip.setLayout(row(self.tabs, None, self.model, margins=(8, 0, 10, 0)))
+        self._bar = row(self.pages, None, self._judge_on)
+        body = column(self._bar, self.host, stretch=self.host, margins=(10, 8, 10, 6))
         self.setLayout(column(self.strip, body, spacing=0))
 
     def step(self, step: int) -> None:
@@ -113,8 +115,10 @@ class ViewTabs(QWidget):
     def _show_partitions(self) -> None:
         run, view = self.workspace.run, self.host.view
         shown = view is not None and view.uses_partition
-        self._partition_label.setVisible(shown)
-        self.partition.setVisible(shown)
+        home = view.top_row if view and view.top_row is not None else self._bar
+        if home.indexOf(self._judge_on) < 0:
+            home.addWidget(self._judge_on)
+        self._judge_on.setVisible(shown)
         self.partition.setEnabled(run is not None)
         if run:
             options = {found.partition.value: f"{found.partition} rows" for found in run.predictions}

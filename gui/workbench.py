@@ -1,10 +1,12 @@
 """The sidebar beside the views."""
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from gui.sidebar import Sidebar
 from gui.view_tabs import ViewTabs
 from gui.widgets.controls import row
+from gui.widgets.focus import tab_in_reading_order
 from gui.workspace import Workspace
 
 
@@ -14,6 +16,16 @@ class Workbench(QWidget):
         self.sidebar = Sidebar(workspace)
         self.views = ViewTabs(workspace)
         self.setLayout(row(self.sidebar, self.views, stretch=self.views, spacing=0))
+        workspace.replaced.connect(self.views.host.setFocus)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # Left to itself the focus would land on Predict, where a stray arrow key changes the target.
+        if not event.spontaneous():
+            self.views.host.setFocus()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        tab_in_reading_order(self)
+        return super().focusNextPrevChild(forwards)
 
     def show_sidebar(self, shown: bool) -> None:
         self.sidebar.setVisible(shown)

@@ -1,11 +1,11 @@
 """Declared parameters. The settings form, the command line and the checks all come from these."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from engine.data.schema import Task
+from engine.data.schema import Schema, Task
 from engine.errors import UserError
 
 Params = Mapping[str, Any]
@@ -46,6 +46,7 @@ class Number(Parameter):
     tuning: tuple[float, float] | None = None  # the part of the range worth trying, if not all of it
     higher_is_simpler: bool = False  # which way the 1-SE rule leans
     tunable: bool = True  # false for a setting that only steers randomness or reporting
+    usual: Callable[[Schema, Params], float] | None = None  # what automatic comes to, given the others
 
     @property
     def expected(self) -> str:

@@ -5,12 +5,14 @@ from importlib import import_module
 from engine.errors import UserError
 from engine.models.learner import Learner
 
-MODULES = {
+_TREES = {
     "tree": "engine.models.cart",
     "bagging": "engine.models.forest",
     "forest": "engine.models.forest",
     "adaboost": "engine.models.adaboost",
     "boosting": "engine.models.boosting",
+}
+_OTHERS = {
     "logistic": "engine.models.logistic",
     "lda": "engine.models.discriminant",
     "qda": "engine.models.discriminant",
@@ -18,10 +20,14 @@ MODULES = {
     "knn": "engine.models.knn",
     "svm": "engine.models.svm",
     "neural": "engine.models.neural",
+}
+_YARDSTICKS = {
     "baseline": "engine.models.baseline",
     "column": "engine.models.column",
     "manual": "engine.models.manual",
 }
+FAMILIES = {"Trees and ensembles": _TREES, "Other learners": _OTHERS, "To measure against": _YARDSTICKS}
+MODULES = _TREES | _OTHERS | _YARDSTICKS
 
 
 def learner(key: str) -> Learner:

@@ -69,10 +69,10 @@ class ModelSettings(QWidget):
         self.form.show_values(
             {**spec.params, "balance": spec.balance, "calibrate": spec.calibrate, **self._edits}
         )
-        self._title.setText(f"{entry.name}: settings")
+        self._title.setText(entry.name)
         for label, text in (
             (self._problem, fit.problem),
-            (self.notes, "\n\n".join(fit.run.notes if fit.run else ())),
+            (self.notes, "\n\n".join(fit.run.notes if fit.run else ()) or learner(spec.learner).summary),
         ):
             label.setText(text)
             label.setVisible(bool(text))

@@ -3,24 +3,44 @@
 from collections.abc import Callable
 from typing import ClassVar
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
 
+from gui.theme import theme
 from gui.widgets.controls import IconButton, ShortLabel, column, row
+from gui.widgets.glossary import TermLabel, explained_by
+
+
+class _Title(ShortLabel):
+    """As tall as a control, so that the titles of neighbouring cards line up, and never crowded out."""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(min(self.sizeHint().width(), theme.px(112)), self.fontMetrics().height() + 10)
+
+
+class _TermTitle(TermLabel, _Title):
+    pass
 
 
 class Card(QFrame):
-    """`controls` sit beside the title. Unless `exportable` is false, a menu copies or saves the content."""
+    """`controls` sit beside the title, which opens the glossary if there is a `term`.
+
+    Unless `exportable` is false, a menu copies or saves the content.
+    """
 
     fill_export_menu: ClassVar[Callable[["Card", QMenu], None]] = staticmethod(lambda card, menu: None)
 
-    def __init__(self, title: str, content: QWidget, *controls: QWidget, exportable: bool = True) -> None:
+    def __init__(
+        self, title: str, content: QWidget, *controls: QWidget, exportable: bool = True, term: str = ""
+    ) -> None:
         super().__init__()
         self.setObjectName("card")
         self.content = content
         self.exportable = exportable
-        self._title = ShortLabel(role="heading")
+        self._title = _TermTitle("", term, "heading") if term else _Title(role="heading")
+        explained_by(self, term)
         self.set_title(title)
-        header = row(self._title, *controls, stretch=self._title, spacing=6, margins=(6, 0, 0, 0))
+        header = row(self._title, None, *controls, spacing=6, margins=(6, 0, 0, 0))
         if exportable:
             header.addWidget(self._export_button())
         self.body = column(header, content, stretch=content, spacing=2, margins=(6, 6, 6, 6))

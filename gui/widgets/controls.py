@@ -1,10 +1,11 @@
 """Small controls and layouts, made the same way everywhere."""
 
+import heapq
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QWheelEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -17,7 +18,11 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
+    QToolTip,
     QVBoxLayout,
     QWidget,
 )
@@ -32,6 +37,7 @@ Margins = tuple[int, int, int, int]
 Stretch = QWidget | QLayout | tuple[int, ...] | None
 
 GAP = 8
+_PICKER_FRAME = 35  # the pixels of its padding and arrow
 
 
 def _filled(box: Box, items: tuple[Item, ...], stretch: Stretch, spacing: int, margins: Margins) -> Box:
@@ -194,13 +200,34 @@ class Picker(QComboBox):
         self.set_value(value)
 
     def _widest(self) -> int:
-        return self.fontMetrics().horizontalAdvance(max(self._options.values(), key=len, default=""))
+        longest = heapq.nlargest(8, self._options.values(), key=len)
+        return max(map(self.fontMetrics().horizontalAdvance, longest), default=0)
 
     def sizeHint(self) -> QSize:
         return QSize(min(self._widest() + 44, theme.px(220)), super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint().boundedTo(QSize(theme.px(80), 1000))
+
+    def _shown_text(self) -> str:
+        return self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideRight, self.width() - _PICKER_FRAME
+        )
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt would cut a long label off in the middle of a letter."""
+        option: Any = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        option.currentText = self._shown_text()
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self._shown_text() != self.currentText():
+            QToolTip.showText(event.globalPos(), tooltip(self.currentText()), self)
+            return True
+        return super().event(event)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self._widest() + 44, theme.px(480)))
@@ -230,7 +257,8 @@ class Segments(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.set_options(options or {})
         if on_pick:
-            self._group.idClicked.connect(lambda: on_pick(self.value))
+            # Arrow keys toggle without a click.
+            self._group.idToggled.connect(lambda _, checked: checked and on_pick(self.value))
 
     @property
     def value(self) -> Any:
@@ -238,7 +266,12 @@ class Segments(QWidget):
 
     def set_value(self, value: Any) -> None:
         if self.buttons:
-            self.buttons.get(value, next(iter(self.buttons.values()))).setChecked(True)
+            with QSignalBlocker(self._group):
+                self.buttons.get(value, next(iter(self.buttons.values()))).setChecked(True)
+
+    def _be_one_tab_stop(self) -> None:
+        for each in self.buttons.values():
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus if each.isChecked() else Qt.FocusPolicy.NoFocus)
 
     def set_options(self, options: Mapping[Any, str], value: Any = None) -> None:
         value = self.value if value is None else value
@@ -253,6 +286,7 @@ class Segments(QWidget):
             }
             for each in self.buttons.values():
                 each.setCheckable(True)
+                each.toggled.connect(self._be_one_tab_stop)
                 self._group.addButton(each)
                 self._row.addWidget(each)
         self.set_value(value)

@@ -96,10 +96,10 @@ class TermLabel(Label):
         super().__init__(text, role, wrap)
         self.term = term
         self.setCursor(Qt.CursorShape.WhatsThisCursor)
-        if found := term_for(term):
-            self.setToolTip(tooltip(f"{found.meaning}\nClick for the glossary."))
 
     def enterEvent(self, event: QEnterEvent) -> None:
+        if self.toolTip() in ("", tooltip(self.text())) and (found := term_for(self.term)):
+            self.setToolTip(tooltip(f"{self.text()}\n\n{found.meaning}\n\nClick for the glossary."))
         self._underline(True)
 
     def leaveEvent(self, event: QEvent) -> None:

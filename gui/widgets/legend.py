@@ -1,5 +1,6 @@
 """A plot's legend. It sits above the data, never on it, and wraps."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -40,14 +41,18 @@ class Legend(pg.GraphicsWidget):
     def __init__(self) -> None:
         super().__init__()
         self.keys: list[Key] = []
+        self._room = math.inf
         self.setFixedHeight(0)
 
     def set_keys(self, keys: Sequence[Key]) -> None:
-        self.keys = list(keys[: self._MOST_KEYS])
-        if len(keys) > self._MOST_KEYS:
-            self.keys.append(Key(f"and {len(keys) - self._MOST_KEYS} more", "transparent"))
+        self.keys = list(keys)
         self._fit_height()
         self.update()
+
+    def keep_within(self, height: float) -> None:
+        """Keys that would need more than this are counted instead of named."""
+        self._room = height
+        self._fit_height()
 
     def resizeEvent(self, event: Any) -> None:
         self._fit_height()
@@ -57,17 +62,29 @@ class Legend(pg.GraphicsWidget):
         if height != self.maximumHeight():
             self.setFixedHeight(height)
 
-    def _placed(self) -> Iterator[tuple[Key, QRectF, QRectF, str]]:
+    def _placed(self) -> list[tuple[Key, QRectF, QRectF, str]]:
+        placed = []
+        for count in range(min(len(self.keys), self._MOST_KEYS), 0, -1):
+            rest = len(self.keys) - count
+            placed = list(
+                self._flow(self.keys[:count] + [Key(f"and {rest:,} more", "transparent")] * (rest > 0))
+            )
+            last = placed[-1][2]
+            if last.top() == 0 or last.bottom() <= self._room:
+                break
+        return placed
+
+    def _flow(self, keys: Sequence[Key]) -> Iterator[tuple[Key, QRectF, QRectF, str]]:
         metrics = QFontMetrics(theme.font(12))
         x, y, line = 0.0, 0.0, metrics.height() + 2
-        for key in self.keys:
+        for key in keys:
             label = metrics.elidedText(key.label, Qt.TextElideMode.ElideRight, theme.px(240))
-            sample = theme.px(11 if key.dash is None else 24)
+            sample = 0 if key.colour == "transparent" else theme.px(11 if key.dash is None else 22)
             width = metrics.horizontalAdvance(label) + 2
             if x and x + sample + 5 + width > self.width():
                 x, y = 0, y + line
             yield key, QRectF(x, y, sample, line), QRectF(x + sample + 5, y, width, line), label
-            x += sample + width + theme.px(17)
+            x += sample + width + theme.px(15)
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -49,6 +49,11 @@ class ParameterForm(QWidget):
             if parameter.name not in self._values or value != self._values[parameter.name]:
                 self._values[parameter.name] = value
                 self._showers[parameter.name](value)
+        for parameter in self.parameters:
+            field = self.fields[parameter.name]
+            if isinstance(field, NumberField) and field.parameter.usual:
+                usual = field.parameter.usual(self._prepared.data.schema, self._values)
+                field.lineEdit().setPlaceholderText(f"{usual:,.4g} (automatic)")
 
     def _unfold(self, unfolded: bool) -> None:
         self.unfolded = unfolded

@@ -17,13 +17,22 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QFontMetrics,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView, QToolTip
 
 from engine.glossary import term_for
 from engine.wording import counted, spreadsheet_text
 from gui.text import escaped, tooltip
 from gui.theme import swatch, theme
+from gui.widgets.focus import ring_if_by_keyboard
 from gui.widgets.glossary import look_up
 
 Index = QModelIndex | QPersistentModelIndex
@@ -32,6 +41,10 @@ Role = Qt.ItemDataRole
 MOST_CELLS_COPIED = 200_000
 _MEASURED_ROWS = 40
 _MEASURED_COLUMNS = 60
+_PADDING = 17
+_TEXT_SIZES = (13, 12, 11)
+_NARROWEST_NAME = 120
+_LINE_HEIGHTS = (25, 24, 26, 23, 27, 22, 28)  # from the best to the worst
 
 
 @dataclass(frozen=True)
@@ -51,6 +64,7 @@ class _Cells(QAbstractTableModel):
         self.header_tips: Sequence[str] = ()
         self.order: Sequence[int] = ()
         self.numeric: list[bool] = []
+        self.text_size = _TEXT_SIZES[0]
         self.source: Callable[[int, int], Cell | str] = lambda row, column: ""
 
     def cell(self, row: int, column: int) -> Cell:
@@ -88,7 +102,7 @@ class _Cells(QAbstractTableModel):
         if role == Role.ToolTipRole:
             return tooltip(cell.tip or (cell.text if len(cell.text) > 24 else ""))
         if role == Role.FontRole:
-            return theme.font(bold=True) if cell.bold else None
+            return theme.font(self.text_size, cell.bold)
         return QColor(theme.colours.muted) if cell.muted else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
@@ -96,6 +110,8 @@ class _Cells(QAbstractTableModel):
             return None
         if role == Role.DisplayRole:
             return self.headers[section]
+        if role == Role.FontRole:
+            return theme.font(self.text_size)
         if role == Role.ToolTipRole:
             return tooltip((self.header_tips or self.headers)[section])
         return self._alignment(section) if role == Role.TextAlignmentRole else None
@@ -107,7 +123,8 @@ class TableView(QTableView):
     def __init__(self, sortable: bool = False) -> None:
         super().__init__()
         self.cells = _Cells(self)
-        self._widths: list[int] = []
+        self._text_widths: list[float] = []
+        self._most_lines = 0
         self._quiet = False
         self.setModel(self.cells)
         self.setShowGrid(False)
@@ -116,6 +133,7 @@ class TableView(QTableView):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header = self.horizontalHeader()
         # Sharing the table's selection, the header would ask each of a million rows whether it is selected.
@@ -156,6 +174,11 @@ class TableView(QTableView):
         self._spread()
         self.viewport().update()
 
+    def hug_rows(self, most: int) -> None:
+        """Be just as tall as the rows need, up to so many."""
+        self._most_lines = most
+        self._spread()
+
     def choose_row(self, row: int | None) -> None:
         """Select a row without signalling it."""
         self._quiet = True
@@ -188,6 +211,11 @@ class TableView(QTableView):
         else:
             super().keyPressEvent(event)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        # Qt would also choose the first row, and choosing a row can change the model.
+        ring_if_by_keyboard(self, event)
+        self.update()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._spread()
@@ -205,9 +233,8 @@ class TableView(QTableView):
             self.row_chosen.emit(self.cells.order[current.row()])
 
     def _measure(self) -> None:
-        cells, metrics = self.cells, self.fontMetrics()
-        self.verticalHeader().setDefaultSectionSize(theme.px(25))
-        self._widths, cells.numeric = [], []
+        cells, metrics = self.cells, QFontMetrics(theme.font())
+        self._text_widths, cells.numeric = [], []
         for j, header in enumerate(cells.headers[:_MEASURED_COLUMNS]):
             sample = [cells.cell(row, j) for row in range(min(len(cells.order), _MEASURED_ROWS))]
             widths = [
@@ -215,13 +242,43 @@ class TableView(QTableView):
                 for c in sample
             ]
             widest = max([metrics.horizontalAdvance(header), *widths])
-            self._widths.append(min(round(widest) + 20, theme.px(320)))
+            self._text_widths.append(min(widest + 2, theme.px(300)))
             cells.numeric.append(any(c.value is not None for c in sample))
 
     def _spread(self) -> None:
-        spare = max(self.viewport().width() - sum(self._widths), 0) // max(len(self._widths), 1)
-        for j, width in enumerate(self._widths):
-            self.setColumnWidth(j, width + spare)
+        room = self.viewport().width()
+        self.cells.text_size, widths = self._squeezed(room)
+        for j, width in enumerate(widths):
+            self.setColumnWidth(j, width + max(room - sum(widths), 0) // len(widths))
+        self._fit_lines(scrolls_sideways=sum(widths) > room)
+
+    def _squeezed(self, room: int) -> tuple[int, list[int]]:
+        """The text size and column widths. Names are cut and text shrinks, if that saves scrolling."""
+
+        def widths(size: int, longest_name: float) -> list[int]:
+            return [
+                math.ceil(min(width, math.inf if numeric else longest_name) * size / _TEXT_SIZES[0])
+                + _PADDING
+                for width, numeric in zip(self._text_widths, self.cells.numeric, strict=True)
+            ]
+
+        for longest_name in range(theme.px(300), theme.px(_NARROWEST_NAME) - 1, -theme.px(30)):
+            for size in _TEXT_SIZES:
+                if sum(found := widths(size, longest_name)) <= room:
+                    return size, found
+        return _TEXT_SIZES[0], widths(_TEXT_SIZES[0], theme.px(200))
+
+    def _fit_lines(self, scrolls_sideways: bool) -> None:
+        """Lines stretch or shrink a little, so that the edge cuts none of them in half."""
+        heights, lines = [theme.px(height) for height in _LINE_HEIGHTS], len(self.cells.order)
+        if self._most_lines:
+            bar = self.horizontalScrollBar().sizeHint().height() * scrolls_sideways
+            room = heights[0] * min(lines, self._most_lines)
+            self.setFixedHeight(self.horizontalHeader().sizeHint().height() + room + bar)
+        else:
+            room = self.viewport().height()
+        best = min(heights, key=lambda height: (height * lines > room) * max(room % height, 4))
+        self.verticalHeader().setDefaultSectionSize(best)
 
     def _sort_again(self) -> None:
         current = self.currentIndex().row()

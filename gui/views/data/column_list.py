@@ -66,11 +66,10 @@ class TickTable(TableView):
         else:
             super().keyPressEvent(event)
 
-    def _spread(self) -> None:
+    def _squeezed(self, room: int) -> tuple[int, list[int]]:
         """The names take whatever room the other columns leave."""
-        others = self._widths[1:]
-        for j, width in enumerate([max(self.viewport().width() - sum(others), theme.px(110)), *others]):
-            self.setColumnWidth(j, width)
+        size, widths = super()._squeezed(room - _TICK_WIDTH)
+        return size, [room - sum(widths[1:]), *widths[1:]] if widths else []
 
 
 class ColumnList(Card):

@@ -39,6 +39,8 @@ class Notes(Card):
             rule(),
             *(Label(note, "muted", wrap=True) for note in notes or ["Nothing had to be assumed."]),
         ]
+        if prepared.table.credit:
+            lines += [rule(), Label(f"Source: {prepared.table.credit}.", "muted", wrap=True)]
         content = boxed(column(*lines, None, spacing=6, margins=(6, 6, 8, 2)))
         if old := self._area.takeWidget():
             old.deleteLater()
