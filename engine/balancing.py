@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
+from engine.classifiers.coding import standardise
+from engine.classifiers.moments import column_moments
 from engine.data.dataset import Dataset
 from engine.progress import Progress
 
@@ -87,11 +89,6 @@ def _neighbours(data: Dataset, rows: Ints, progress: Progress) -> Ints:
 
 def _standardised(x: Floats) -> Floats:
     """A gap counts as the column's mean."""
-    known = np.isfinite(x)
-    rows = np.maximum(known.sum(axis=0), 1)
-    x = np.where(known, x, 0)
-    largest = np.abs(x).max(axis=0)
-    x = x / np.where(largest, largest, 1)
-    centred = np.where(known, x - x.sum(axis=0) / rows, 0)
-    spread = np.sqrt((centred**2).sum(axis=0) / rows)
-    return centred / np.where(spread > 1e-14, spread, 1)
+    moments = column_moments(x, np.ones(len(x)))
+    x = np.where(np.isfinite(x), x, np.nan)
+    return standardise(x, moments.mean, np.where(moments.spread > 0, moments.spread, 1))

@@ -11,7 +11,6 @@ from engine.boosting.binning import Bins
 from engine.boosting.growing import BEGIN, CHOOSE, NODE, STATE, WHOLE_TREE, advance
 from engine.parallel import CORES, parallel_map
 from engine.progress import Progress
-from engine.trees.codes import NO_SIDE
 
 CELLS_FOR_A_THREAD = 250_000  # with less to do, waking a thread costs more than it saves
 CELLS_FOR_A_SUM = 4
@@ -28,6 +27,7 @@ class Work(NamedTuple):
     sums: Floats  # each node's pairs, summed by channel
     left_sums: Floats
     sides: Ints  # nodes by bins
+    levels: Ints
     stack: Ints
     rows: Ints  # grouped by block, then by node
     spare: Ints
@@ -44,7 +44,7 @@ class Sapling:
 
     nodes: NDArray[Any]
     sums: Floats
-    levels: dict[int, Ints]  # for each split on a category, entries as in Tree.levels
+    levels: Ints  # as in Tree.levels
     value: Floats
     gain_unit: float = 1.0  # turns the nodes' gains into improvements that compare between trees
 
@@ -70,7 +70,7 @@ class Grower:
         spans = np.zeros((blocks, nodes, 2), np.int64)
         spans[:, 0] = (np.arange(blocks)[:, None] + np.arange(2)) * rows // blocks
         self._bins = bins
-        self._any_unordered = bool(bins.unordered.any())
+        widest = int(np.diff(bins.first).max(initial=1))
         self._work = Work(
             pairs=np.zeros(2 * rows),
             channel=np.zeros(rows, np.int64) if channel is None else np.array(channel, np.int64),
@@ -81,7 +81,8 @@ class Grower:
             nodes=np.zeros(nodes, NODE),
             sums=np.zeros((nodes, 2 * channels)),
             left_sums=np.zeros((nodes, 2 * channels)),
-            sides=np.zeros((nodes, np.diff(bins.first).max(initial=1)), np.uint8),
+            sides=np.zeros((nodes, widest), np.uint8),
+            levels=np.empty(nodes + min(nodes * widest, depth * rows), np.int32),
             stack=np.zeros(depth + 2, np.int64),
             rows=np.empty(rows, np.uint32),
             spare=np.empty(rows, np.uint32),
@@ -91,7 +92,7 @@ class Grower:
             order=np.arange(bins.first[-1], dtype=np.int64),
             scratch=np.zeros(1 + 2 * channels),
         )
-        self.pairs, self.ends = self._work.pairs, self._work.ends
+        self.pairs, self.ends, self._state = self._work.pairs, self._work.ends, self._work.state[0]
 
     def grow(self, progress: Progress) -> Sapling:
         work = self._work
@@ -104,21 +105,11 @@ class Grower:
         else:
             step(BEGIN)
             parallel_map(step, range(len(work.spans)))
-            while not work.state[0]["finished"]:
+            while not self._state["finished"]:
                 progress.check()
                 step(CHOOSE)
                 parallel_map(step, range(len(work.spans)))
         progress.check()
-        count = work.state[0]["count"]
-        nodes = work.nodes[:count].copy()
-        levels = self._levels(nodes) if self._any_unordered else {}
+        count, levels = self._state["count"], work.levels[: self._state["entries"]].copy()
+        nodes = np.frombuffer(bytearray(work.nodes[:count].tobytes()), NODE)  # `copy` would go field by field
         return Sapling(nodes, work.sums[:count].copy(), levels, np.zeros(count))
-
-    def _levels(self, nodes: NDArray[Any]) -> dict[int, Ints]:
-        found: dict[int, Ints] = {}
-        for node, variable in enumerate(nodes["variable"].tolist()):
-            if variable >= 0 and self._bins.unordered[variable]:
-                sides = self._work.sides[node, : self._bins.first[variable + 1] - self._bins.first[variable]]
-                seen = np.flatnonzero(sides < NO_SIDE)
-                found[node] = 2 * seen + sides[seen]
-        return found

@@ -12,16 +12,18 @@ from engine.arrays import Ints
 from engine.boosting.histograms import at, combine, fill
 from engine.boosting.splitting import split_node
 from engine.jit import bare_kernel, bare_subroutine
+from engine.trees.codes import BELOW_LEFT, LEVELS, NO_SIDE
 
 NODE = np.dtype(
     [
         *((name, np.float64) for name in ("cut", "gain")),
-        *((name, np.int32) for name in ("left", "variable", "missing", "label", "parent", "depth")),
+        *((name, np.int32) for name in ("left", "variable", "test", "missing", "label", "parent", "depth")),
     ],
     align=True,
 )
-# Nodes from `moved` up to `count` have yet to get their rows. `waiting` is the height of the stack.
-STATE = np.dtype([(name, np.int64) for name in ("count", "moved", "waiting", "finished")])
+# Nodes from `moved` up to `count` have yet to get their rows. `waiting` is the height of the stack,
+# and `entries` the length of the tree's list of levels.
+STATE = np.dtype([(name, np.int64) for name in ("count", "moved", "waiting", "finished", "entries")])
 
 # Tasks for `advance`, besides a block's number.
 BEGIN, CHOOSE, WHOLE_TREE = -1, -2, -3
@@ -92,8 +94,20 @@ def _add_node(work: Any, parent: int, depth: int) -> None:
     state = work.state[0]
     node = work.nodes[state.count]
     node.parent, node.depth, node.left, node.variable, node.missing = parent, depth, 0, -1, 0
-    node.cut = node.gain = 0.0
+    node.cut, node.gain, node.test = 0.0, 0.0, BELOW_LEFT
     state.count += 1
+
+
+@bare_subroutine
+def _list_levels(work: Any, node: int, codes: int) -> None:
+    """Note the side of each level that the node saw, as Tree.levels does."""
+    start = end = work.state[0].entries
+    for code in range(codes):
+        if work.sides[node, code] < NO_SIDE:
+            end += 1
+            work.levels[end] = 2 * code + work.sides[node, code]
+    work.levels[start], work.state[0].entries = end - start, end + 1
+    work.nodes[node].cut, work.nodes[node].test = start, LEVELS
 
 
 @bare_subroutine
@@ -109,7 +123,10 @@ def _choose_splits(bins: Any, work: Any) -> None:
         for cell in range(sums.shape[1]):
             sums[node, cell] = histogram[cell]
         split_node(histogram, bins, work.order, rules, nodes[node], work.sides[node], work.left_sums[node])
-        if nodes[node].variable >= 0:
+        column = nodes[node].variable
+        if column >= 0 and bins.unordered[column]:
+            _list_levels(work, node, bins.first[column + 1] - bins.first[column])
+        if column >= 0:
             work.stack[state.waiting] = node
             state.waiting += 1
     state.moved = state.count
@@ -132,7 +149,7 @@ def advance(bins: Any, work: Any, task: int, stop: Ints) -> None:
     """Do one step of the growth or, when the rows form one block, all of them."""
     state = work.state[0]
     if task in (BEGIN, WHOLE_TREE):
-        state.count = state.moved = state.waiting = state.finished = 0
+        state.count = state.moved = state.waiting = state.finished = state.entries = 0
         _add_node(work, -1, 0)
     while task != BEGIN and not stop[0]:
         if task != CHOOSE:

@@ -1,5 +1,7 @@
 """The compiled loops between two trees: what each row still gets wrong, and what a tree changes."""
 
+from typing import Any
+
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
@@ -23,10 +25,10 @@ def _set_pair(pairs: Floats, row: int, pull: float, mass: float, grid: float) ->
 
 
 @bare_kernel
-def weighted_pairs(pairs: Floats, pulls: Floats, weights: Floats, grid: float) -> None:
-    """For least squares on `pulls`, which lie between -1 and 1."""
+def weighted_pairs(pairs: Floats, pulls: Floats, unit: float, weights: Floats, grid: float) -> None:
+    """For least squares on `pulls`, none of which is larger than `unit`."""
     for row in range(len(weights)):
-        _set_pair(pairs, row, pulls[row] * weights[row], weights[row], grid)
+        _set_pair(pairs, row, pulls[row] / unit * weights[row], weights[row], grid)
 
 
 @bare_kernel
@@ -36,6 +38,28 @@ def log_loss_pairs(pairs: Floats, shares: Floats, y: Ints, label: int, weights: 
         share, weight = shares[row], weights[row]
         curvature = max(share * (1 - share), grid)
         _set_pair(pairs, row, weight * ((y[row] == label) - share), weight * curvature, grid)
+
+
+@bare_kernel
+def newton_steps(
+    nodes: Any, sums: Floats, label: int, penalty: float, longest: float, scale: float, values: Floats
+) -> None:
+    """Set what each node says."""
+    for node in range(len(nodes)):
+        pull, mass = sums[node, 0], sums[node, 1]
+        values[node] = pull / max(mass + penalty, abs(pull) / longest + 1e-300) * scale
+        nodes[node].label = label
+
+
+@bare_kernel
+def subtract_by_leaf(residuals: Floats, ends: Ints, values: Floats, shares: Floats) -> tuple[float, float]:
+    """Returns the mean square, in which each row has its share, and the largest residual."""
+    mean_square = largest = 0.0
+    for row in range(len(residuals)):
+        residuals[row] = left = residuals[row] - values[ends[row]]
+        mean_square += left * left * shares[row]
+        largest = max(largest, abs(left))
+    return mean_square, largest
 
 
 @bare_kernel

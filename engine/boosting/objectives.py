@@ -9,6 +9,7 @@ from engine.boosting.losses import (
     log_loss_pairs,
     normalise,
     scale_by_leaf,
+    subtract_by_leaf,
     weighted_pairs,
 )
 from engine.data.dataset import Dataset
@@ -24,21 +25,22 @@ class SquaredError:
     def __init__(self, data: Dataset, weights: Floats, learning: Bools) -> None:
         self.start = np.array([np.average(data.y, weights=weights)])
         self._residuals = data.y - self.start[0]
+        self._error, self._largest = np.nan, float(np.abs(self._residuals).max())
         self._counted = learning / learning.sum()
         self._grid = grid_for(weights.sum())
 
     def load(self, grower: Grower, _label: int, weights: Floats) -> float:
         """Give the grower each row's pair. Returns the unit that the pulls are in."""
-        unit = float(max(self._residuals.max(), -self._residuals.min())) or 1.0
-        weighted_pairs(grower.pairs, self._residuals / unit, weights, self._grid)
+        unit = self._largest or 1.0
+        weighted_pairs(grower.pairs, self._residuals, unit, weights, self._grid)
         return unit
 
     def step(self, _label: int, ends: Ints, values: Floats) -> None:
-        self._residuals -= values.take(ends)
+        self._error, self._largest = subtract_by_leaf(self._residuals, ends, values, self._counted)
 
     def end_round(self) -> float:
         """The error on the learning rows."""
-        return float(np.einsum("i,i,i", self._residuals, self._residuals, self._counted))
+        return self._error
 
     def losses(self, rows: Ints) -> Floats:
         return self._residuals[rows] ** 2

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.boosting.grower import Sapling
-from engine.trees.codes import BELOW_LEFT, LEVELS
+from engine.trees.codes import LEVELS
 from engine.trees.grove import Grove
 from engine.trees.tree import Tree
 
@@ -16,21 +16,17 @@ def pack(saplings: Sequence[Sapling]) -> Grove:
     sizes = np.array([len(sapling.value) for sapling in saplings], np.int64)
     roots = np.cumsum(sizes) - sizes
     nodes = np.frombuffer(b"".join(sapling.nodes.tobytes() for sapling in saplings), saplings[0].nodes.dtype)
-    cut, test = nodes["cut"].copy(), np.full(len(nodes), BELOW_LEFT, np.int8)
-    levels: list[int] = []
-    for sapling, root in zip(saplings, roots.tolist(), strict=True):
-        for node, entries in sapling.levels.items():
-            cut[root + node], test[root + node] = len(levels), LEVELS
-            levels += [len(entries), *entries.tolist()]
+    entries = np.array([len(sapling.levels) for sapling in saplings], np.int64)
+    earlier_entries = np.repeat(np.cumsum(entries) - entries, sizes)
     tree = Tree(
         left=np.where(nodes["left"] > 0, nodes["left"] + np.repeat(roots, sizes), 0).astype(np.int32),
         variable=nodes["variable"].copy(),
-        cut=cut,
-        test=test,
+        cut=np.where(nodes["test"] == LEVELS, nodes["cut"] + earlier_entries, nodes["cut"]),
+        test=nodes["test"].astype(np.int8),
         missing=nodes["missing"].astype(np.int8),
         label=nodes["label"].copy(),
         value=np.concatenate([sapling.value for sapling in saplings]),
-        levels=np.array(levels, np.int32),
+        levels=np.concatenate([sapling.levels for sapling in saplings]),
         improvement=nodes["gain"] * np.repeat([sapling.gain_unit for sapling in saplings], sizes),
     )
     return Grove(tree, roots)

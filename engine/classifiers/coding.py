@@ -1,6 +1,7 @@
 """From mixed columns with gaps to a matrix of numbers, by rules learned from the training rows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -62,28 +63,45 @@ class Coding(Stored):
         return z
 
     def apply_block(self, x: Floats) -> Floats:
-        dummy = self.is_dummy.any()
-        z = standardise(
-            x.take(self.source, axis=1) if dummy or len(self) < x.shape[1] else x, self.centre, self.scale
-        )
-        z[np.isnan(z)] = 0
-        if dummy:
-            z[:, self.is_dummy] = self._dummies(x)
+        terms, sources, centre, scale = self._numbers
+        numbers = standardise(x if len(terms) == x.shape[1] else x.take(sources, axis=1), centre, scale)
+        if len(terms) == len(self):
+            return numbers
+        z = np.zeros((len(x), len(self)))
+        z[:, terms] = numbers
+        for j, term_of in self._categories.items():
+            term = term_of[np.fmin(x[:, j], len(term_of) - 1).astype(np.int64)]
+            rows = np.flatnonzero(term >= 0)
+            z[rows, term[rows]] = 1
         return z
 
-    def _dummies(self, x: Floats) -> Bools:
-        source, level = self.source[self.is_dummy], self.level[self.is_dummy]
-        categories, starts, category = np.unique(source, return_index=True, return_inverse=True)
-        hit = x[:, source] == level
-        known = np.logical_or.reduceat(hit, starts, axis=1) | (x[:, categories] == self.reference[categories])
-        return hit | (~known[:, category] & (level == self.fill[source]))
+    @cached_property
+    def _numbers(self) -> tuple[Ints, Ints, Floats, Floats]:
+        terms = np.flatnonzero(~self.is_dummy)
+        return terms, self.source[terms], self.centre[terms], self.scale[terms]
+
+    @cached_property
+    def _categories(self) -> dict[int, Ints]:
+        """For each category, the term of each level, or -1. The last entry is for gaps and later levels."""
+        found = {}
+        for j in np.unique(self.source[self.is_dummy]).tolist():
+            terms = np.arange(*np.searchsorted(self.source, [j, j + 1]))
+            levels = self.level[terms].astype(np.int64)
+            found[j] = np.full(levels.max() + 2, terms[levels == self.fill[j]].max(initial=-1))
+            found[j][levels] = terms
+            if not np.isnan(self.reference[j]):
+                found[j][int(self.reference[j])] = -1
+        return found
 
 
 def standardise(x: Floats, centre: Floats, scale: Floats) -> Floats:
-    """Gaps stay gaps."""
+    """A gap becomes 0."""
     with np.errstate(over="ignore"):
         z = np.subtract(x, centre, order="C")
         z /= scale
+        if np.vdot(z, z) < FARTHEST**2:  # one quick pass shows that there is no gap and nothing to clip
+            return z
+    z[np.isnan(z)] = 0
     return np.clip(z, -FARTHEST, FARTHEST, out=z)
 
 
@@ -127,10 +145,10 @@ def too_many_terms(coding: Coding, schema: Schema, what: str, remedy: str = "use
 
 def coding_notes(coding: Coding, data: Dataset, *, standardised: bool) -> list[str]:
     """What was done to the columns. Standardising is only mentioned where it changes the answer."""
-    names = np.array(data.schema.names, object)
+    columns = data.schema.predictors
     numbers, categories = coding.source[~coding.is_dummy], np.unique(coding.source[coding.is_dummy])
     gaps = np.isnan(data.x)
-    gappy = np.asarray(gaps.any(axis=0)) if gaps.any() else np.zeros(len(names), bool)
+    gappy = np.asarray(gaps.any(axis=0)) if gaps.any() else np.zeros(len(columns), bool)
     first = ", but for the first (the reference)" if np.isfinite(coding.reference).any() else ""
     sentences = [
         (numbers[gappy[numbers]], "Gaps in {} are filled with the mean of the training rows."),
@@ -139,12 +157,12 @@ def coding_notes(coding: Coding, data: Dataset, *, standardised: bool) -> list[s
             "Gaps in {} are filled with the commonest level in the training rows.",
         ),
         (categories, f"Each level of {{}} becomes a 0/1 column (a dummy){first}."),
-        (np.setdiff1d(np.arange(len(names)), coding.source), LEFT_OUT),
+        (np.flatnonzero(np.bincount(coding.source, minlength=len(columns)) == 0), LEFT_OUT),
     ]
     notes = [
-        sentence.format(quoted_list(names[columns].tolist()))
-        for columns, sentence in sentences
-        if len(columns)
+        sentence.format(quoted_list([columns[j].name for j in which]))
+        for which, sentence in sentences
+        if len(which)
     ]
     if standardised and len(numbers):
         notes.append("Numbers are standardised by the mean and standard deviation of the training rows.")

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.classifiers.algebra import cross_product
+from engine.classifiers.algebra import cross_product, summed
 from engine.classifiers.gaussians import LEAST_SPREAD, class_rows
 from engine.parallel import parallel_map
 from engine.progress import Progress
@@ -31,7 +31,7 @@ class Scatter:
         def centred(rows: Ints) -> tuple[Floats, Floats, Floats]:
             progress.check()
             part, own = z.take(rows, axis=0), weights[rows]
-            mean = own @ part / own.sum()
+            mean = np.dot(own, part) / own.sum()
             part -= mean
             return part, own, mean
 
@@ -55,8 +55,7 @@ class Scatter:
 
     @cached_property
     def pooled(self) -> Floats:
-        halves = parallel_map(lambda half: sum(map(self._products, range(half, len(self.parts), 2))), (0, 1))
-        return np.asarray(halves[0] + halves[1]) / self._freedom
+        return summed(self._products, range(len(self.parts)), self.progress) / self._freedom
 
     @cached_property
     def total(self) -> Floats:
@@ -84,7 +83,7 @@ class Scatter:
         inverse = np.where(flat, 0, 1 / np.sqrt(np.maximum(variances, _NO_SPREAD)))
         if wide:
             rows = np.concatenate([part * np.sqrt(w / self._freedom)[:, None] for part, w in pairs]) * inverse
-            values, vectors = np.linalg.eigh(rows @ rows.T)
+            values, vectors = np.linalg.eigh(cross_product(rows.T, None, self.progress))
             vectors = rows.T @ (vectors[:, values > _FLAT] / values[values > _FLAT])
         else:
             values, vectors = np.linalg.eigh(self.pooled * inverse * inverse[:, None])

@@ -37,6 +37,11 @@ def detached(
     return outcome.result()
 
 
+def detached_if(slow: bool, work: Callable[[], Result], progress: Progress) -> Result:
+    """Quick work is not worth a thread."""
+    return detached(work, progress) if slow else work()
+
+
 def library_is_running() -> bool:
     """If so, leave by `os._exit`: an orderly exit unloads BLAS from under the library, which then crashes."""
     return any(thread.name == _NAME for thread in threading.enumerate())

@@ -10,13 +10,13 @@ def information(design: Floats, fitted: Floats, weights: Floats) -> Floats:
     others, width = len(fitted), design.shape[1]
     if others == 1:
         scaled = design * np.sqrt(weights * fitted[0] * (1 - fitted[0]))[:, None]
-        return scaled.T @ scaled
+        return np.dot(scaled.T, scaled)
     scaled = np.multiply(design.T, np.sqrt(weights), order="C")
     if others > max(width // 2, 8):
         return _by_pairs(scaled, fitted)
     spread = (fitted[:, None, :] * scaled).reshape(others * width, -1)
-    total, each = -(spread @ spread.T), np.arange(others)
-    total.reshape(others, width, others, width)[each, :, each, :] += (spread @ scaled.T).reshape(
+    total, each = -np.dot(spread, spread.T), np.arange(others)
+    total.reshape(others, width, others, width)[each, :, each, :] += np.dot(spread, scaled.T).reshape(
         others, width, width
     )
     return total

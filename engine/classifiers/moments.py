@@ -43,7 +43,7 @@ def column_moments(x: Floats, weights: Floats, progress: Progress = Progress()) 
         away -= mean
         if gappy:
             away[~np.isfinite(away)] = 0
-        return own @ away, own @ np.square(away, out=away)
+        return np.dot(own, away), np.dot(own, np.square(away, out=away))
 
     drift, variance = over_blocks(deviations).sum(axis=1) / total / mass
     variance -= drift**2  # the drift is the rounding error of the mean
@@ -58,11 +58,12 @@ def column_moments(x: Floats, weights: Floats, progress: Progress = Progress()) 
 
 def _survey(part: Floats, shares: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """For each column: its largest magnitude, the count and share of its values, and their weighted sum."""
-    finite, ones = np.isfinite(part), np.ones(part.shape[1])
-    if finite.all():
-        return _largest(part), ones * len(part), ones * shares.sum(), shares @ part
+    largest, ones = _largest(part), np.ones(part.shape[1])
+    if np.isfinite(largest).all():
+        return largest, ones * len(part), ones * shares.sum(), np.dot(shares, part)
+    finite = np.isfinite(part)
     part, present = np.where(finite, part, 0), finite.astype(np.float64)
-    return _largest(part), np.ones(len(part)) @ present, shares @ present, shares @ part
+    return _largest(part), np.dot(np.ones(len(part)), present), np.dot(shares, present), np.dot(shares, part)
 
 
 def _largest(values: Floats) -> Floats:

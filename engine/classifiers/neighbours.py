@@ -7,7 +7,9 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.classifiers.algebra import blocks
+from engine.classifiers.detached import detached_if
 from engine.classifiers.voting import TIED, add_votes
+from engine.progress import Progress
 
 
 class Electorate:
@@ -23,6 +25,12 @@ class Electorate:
         self._shrink = 1 - 2 * (rows.shape[1] + 8) * float(np.finfo(np.float32).eps)
         # A k-d tree passes over most rows only when they far outnumber the corners of the space.
         self.uses_tree = len(rows) > max(100 * k, 250) * 2 ** min(rows.shape[1], 30)
+
+    def prepare(self, progress: Progress) -> None:
+        """Build what the search needs, once, before the threads ask for it."""
+        name = "_tree" if self.uses_tree else "_screen"
+        if name not in vars(self):
+            detached_if(self.uses_tree, lambda: getattr(self, name), progress)
 
     def means(self, cases: Floats) -> Floats:
         """Cases by labels: the amounts that a case's neighbours give, over their weight."""
@@ -41,14 +49,14 @@ class Electorate:
 
     @cached_property
     def _screen(self) -> Any:
-        screen = np.empty((self.rows.shape[1] + 1, len(self.rows)), np.float32)
-        screen[:-1] = self.rows.T
-        screen[-1] = self._shrink * np.einsum("ij,ij->i", self.rows, self.rows)
-        return screen
+        screen = np.empty((len(self.rows), self.rows.shape[1] + 1), np.float32)
+        screen[:, :-1] = self.rows
+        screen[:, -1] = self._shrink * np.einsum("ij,ij->i", self.rows, self.rows)
+        return screen.T
 
     def _by_scan(self, cases: Floats) -> Floats:
         rough = np.ones((len(cases), cases.shape[1] + 1), np.float32)
-        rough[:, :-1] = -2 * cases
+        np.multiply(cases, -2, out=rough[:, :-1], casting="same_kind")
         offsets = self._shrink * np.einsum("ij,ij->i", cases, cases) - 1e-30
         votes = np.zeros((len(cases), self._counts + 1))
         scratch = np.empty(self.k), np.empty(len(self.rows), np.int64), np.empty(len(self.rows))
@@ -57,8 +65,17 @@ class Electorate:
         for start in range(0, len(cases), step):
             some = slice(start, start + step)
             screen = rough[some] @ self._screen
-            add_votes(cases[some], self.rows, screen, offsets[some], *ballots, *scratch, votes[some])
+            limits = self._limits(screen, offsets[some])
+            add_votes(cases[some], self.rows, screen, offsets[some], limits, *ballots, *scratch, votes[some])
         return votes
+
+    def _limits(self, screen: Any, offsets: Floats) -> Floats:
+        """Where exact distances are dear, the k-th least screen, with room for its error, spares most."""
+        if self.k * self.rows.shape[1] < len(self.rows):
+            return np.full(len(screen), 1e300)
+        room = 4 * (1 - self._shrink) / self._shrink
+        ceilings = np.partition(screen + room * self._screen[-1], self.k - 1)
+        return ceilings[:, self.k - 1] + room * offsets + 1e-29
 
     @cached_property
     def _tree(self) -> tuple[Any, Ints, Any]:

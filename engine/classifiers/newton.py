@@ -5,11 +5,12 @@ Coefficients have a row for each class but the first, and a column for each colu
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.classifiers.algebra import blocks, cross_product
+from engine.classifiers.algebra import blocks, cross_product, summed
 from engine.classifiers.information import information
 from engine.parallel import parallel_map
 from engine.progress import Progress
@@ -28,6 +29,13 @@ class Optimum:
     curvatures: tuple[Floats, Floats, Floats]  # the information matrix at the first and the last two steps
 
 
+class _Point(NamedTuple):
+    coefficients: Floats
+    loss: float  # the penalised deviance
+    slope: Floats  # of the penalised log likelihood
+    fitted: Floats  # the probabilities of the classes but the first, classes by rows
+
+
 @dataclass(frozen=True, eq=False)
 class Likelihood:
     design: Floats  # the first column is all 1
@@ -43,27 +51,25 @@ class Likelihood:
 
     def maximise(self) -> Optimum:
         """For two classes this takes the steps of R's glm, so that even the standard errors agree."""
-        coefficients, loss, fitted = self._start()
-        first = earlier = latest = self._curvature(fitted)
+        point = self._start()
+        first = earlier = latest = self._curvature(point.fitted)
         settled = 0
         for steps in range(2, _MOST_STEPS + 1):
             self.progress(1 - 0.85**steps, f"Newton step {steps}")
-            move = solve(latest, self._slope(coefficients, fitted).ravel()).reshape(coefficients.shape)
-            move, lower, fitted = self._descend(coefficients, move, loss)
-            coefficients = coefficients + move
-            settled += abs(loss - lower) < _SETTLED * (lower + 0.1)
-            loss = lower
+            before, point = point, self._descend(point, solve(latest, point.slope.ravel()))
+            move = point.coefficients - before.coefficients
+            settled += abs(before.loss - point.loss) < _SETTLED * (point.loss + 0.1)
             if settled and (self.ridge or np.abs(self.design @ move.T).max() < 0.3):
                 settled = 0
                 break
             if settled > _RUNAWAY_STEPS:
                 break
-            earlier, latest = latest, self._curvature(fitted)
-        deviance = loss - float(np.vdot(coefficients, self._pull(coefficients)))
+            earlier, latest = latest, self._curvature(point.fitted)
+        deviance = point.loss - float(np.vdot(point.coefficients, self._pull(point.coefficients)))
         runaway = bool(settled or steps == _MOST_STEPS or (not self.ridge and deviance < 1e-6))
-        return Optimum(coefficients, max(deviance, 0.0), steps, runaway, (first, earlier, latest))
+        return Optimum(point.coefficients, max(deviance, 0.0), steps, runaway, (first, earlier, latest))
 
-    def _start(self) -> tuple[Floats, float, Floats]:
+    def _start(self) -> _Point:
         if self.classes > 2:
             return self._start_from_means()
         guess = (self.weights * self.y + 0.5) / (self.weights + 1)
@@ -71,10 +77,9 @@ class Likelihood:
         working = variance * np.log(guess / (1 - guess)) + self.y - guess
         alike = (variance == variance[0]).all()
         curvature = variance[0] * self.products + self._penalty if alike else self._curvature(guess[None])
-        start = solve(curvature, (self.weights * working) @ self.design)[None]
-        return start, *self._evaluate(start)
+        return self._evaluate(solve(curvature, (self.weights * working) @ self.design)[None])
 
-    def _start_from_means(self) -> tuple[Floats, float, Floats]:
+    def _start_from_means(self) -> _Point:
         """Discriminant analysis, a little blurred, lands near the answer for the price of one pass."""
         sums = ((self.y == np.arange(self.classes)[:, None]) * self.weights) @ self.design
         totals, means = sums[:, 0], sums[:, 1:] / sums[:, :1]
@@ -86,39 +91,37 @@ class Likelihood:
         full = np.column_stack([-(slopes * (means + centre)).sum(axis=1) / 2, slopes])
         start = np.zeros_like(full[1:])
         start[:, 0] = np.log(totals[1:] / totals[0])
-        move, loss, fitted = self._descend(start, full[1:] - full[0], self._evaluate(start)[0])
-        return start + move, loss, fitted
+        return self._descend(self._evaluate(start), full[1:] - full[0])
 
-    def _descend(self, coefficients: Floats, move: Floats, loss: float) -> tuple[Floats, float, Floats]:
+    def _descend(self, start: _Point, move: Floats) -> _Point:
         """Halve a step that overshoots."""
-        for _ in range(60):
-            lower, fitted = self._evaluate(coefficients + move)
-            if lower <= loss + 1e-12 * (loss + 0.1):
+        for halvings in range(60):
+            end = self._evaluate(start.coefficients + move.reshape(start.slope.shape) / 2**halvings)
+            if end.loss <= start.loss + 1e-12 * (start.loss + 0.1):
                 break
-            move = move / 2
-        return move, lower, fitted
+        return end
 
-    def _evaluate(self, coefficients: Floats) -> tuple[float, Floats]:
-        """The penalised deviance, and the probabilities of the classes but the first (classes by rows)."""
-        fitted = np.empty((self.classes - 1, len(self.y)))
+    def _evaluate(self, coefficients: Floats) -> _Point:
+        fitted, others = np.empty((self.classes - 1, len(self.y))), np.arange(1, self.classes)[:, None]
+        deviance_of = _binary_deviance if self.classes == 2 else _deviance
 
-        def deviance(rows: slice) -> float:
+        def deviance_and_slope(rows: slice) -> tuple[float, Floats]:
             self.progress.check()
-            y = self.y[rows]
-            if self.classes == 2:
-                return _binary_deviance(
-                    self.design[rows] @ coefficients[0], y, self.weights[rows], fitted[0, rows]
-                )
-            scores = np.zeros((self.classes, len(y)))
-            np.matmul(coefficients, self.design[rows].T, out=scores[1:])
-            scores -= scores.max(axis=0)
-            own = scores[y, np.arange(len(y))]
-            total = np.exp(scores, out=scores).sum(axis=0)
-            np.divide(scores[1:], total, out=fitted[:, rows])
-            return 2 * float(self.weights[rows] @ (np.log(total) - own))
+            design, y, weights = self.design[rows], self.y[rows], self.weights[rows]
+            deviance = deviance_of(np.dot(coefficients, design.T), y, weights, fitted[:, rows])
+            residuals = (y == others) - fitted[:, rows]
+            residuals *= weights
+            return deviance, np.dot(residuals, design)
 
-        parts = parallel_map(deviance, blocks(len(self.y), max(self.classes, self.design.shape[1] // 4)))
-        return sum(parts) + float(np.vdot(coefficients, self._pull(coefficients))), fitted
+        deviances, slopes = zip(*parallel_map(deviance_and_slope, self._runs), strict=True)
+        pull = self._pull(coefficients)
+        return _Point(
+            coefficients, sum(deviances) + float(np.vdot(coefficients, pull)), sum(slopes) - pull, fitted
+        )
+
+    @property
+    def _runs(self) -> list[slice]:
+        return blocks(len(self.y), max(self.classes, self.design.shape[1] // 3))
 
     @property
     def _class_penalty(self) -> Floats:
@@ -134,36 +137,35 @@ class Likelihood:
         pull[:, 0] = 0
         return pull
 
-    def _slope(self, coefficients: Floats, fitted: Floats) -> Floats:
-        residuals = (self.y == np.arange(1, self.classes)[:, None]) - fitted
-        residuals *= self.weights
-        return residuals @ self.design - self._pull(coefficients)
-
     def _curvature(self, fitted: Floats) -> Floats:
-        others, width = self.classes - 1, self.design.shape[1]
-        runs = blocks(len(self.y), min(others * width, 128))
+        runs = blocks(len(self.y), min(2 * len(fitted) * self.design.shape[1], 128))
 
-        def add_up(share: list[slice]) -> Floats:
-            total = np.zeros((others * width, others * width))
-            for rows in share:
-                self.progress.check()
-                total += information(self.design[rows], fitted[:, rows], self.weights[rows])
-            return total
+        def of_rows(rows: slice) -> Floats:
+            return information(self.design[rows], fitted[:, rows], self.weights[rows])
 
-        return np.asarray(
-            sum(parallel_map(add_up, [runs[i::4] for i in range(min(4, len(runs)))])) + self._penalty
-        )
+        return summed(of_rows, runs, self.progress) + self._penalty
+
+
+def _deviance(log_odds: Floats, y: Ints, weights: Floats, fitted: Floats) -> float:
+    """It also fills `fitted`."""
+    scores = np.concatenate([np.zeros((1, len(y))), log_odds])
+    scores -= scores.max(axis=0)
+    own = scores[y, np.arange(len(y))]
+    total = np.exp(scores, out=scores).sum(axis=0)
+    np.divide(scores[1:], total, out=fitted)
+    return 2 * float(weights @ (np.log(total) - own))
 
 
 def _binary_deviance(log_odds: Floats, y: Ints, weights: Floats, fitted: Floats) -> float:
-    """It also fills `fitted`."""
+    """The same with half the exponentials."""
     against = np.exp(-np.abs(log_odds))
     above = np.maximum(log_odds, 0)
     np.divide(np.maximum(against, log_odds > 0), 1 + against, out=fitted)
-    return 2 * float(weights @ (np.log1p(against) + (above - y * log_odds)))
+    return 2 * float(np.vdot(weights, np.log1p(against) + (above - y * log_odds)))
 
 
 def solve(curvature: Floats, right: Floats) -> Floats:
     """A trace added to the diagonal keeps the directions that separation flattens from dividing by 0."""
-    trace = 1e-14 * max(curvature.diagonal().max(initial=0), 1e-3)
-    return np.asarray(np.linalg.solve(curvature + trace * np.eye(len(curvature)), right), np.float64)
+    firm = curvature.copy()
+    firm.flat[:: len(firm) + 1] += 1e-14 * max(curvature.diagonal().max(initial=0), 1e-3)
+    return np.asarray(np.linalg.solve(firm, right), np.float64)

@@ -26,18 +26,19 @@ def _squared_distance(one: Any, other: Any) -> float:
 
 @bare_kernel
 def add_votes(
-    cases: Any, rows: Any, screen: Any, offsets: Any, labels: Any, amounts: Any, weights: Any,
+    cases: Any, rows: Any, screen: Any, offsets: Any, limits: Any, labels: Any, amounts: Any, weights: Any,
     nearest: Any, found: Any, distances: Any, votes: Any,
 ) -> None:  # fmt: skip
     """`screen[case, row] + offsets[case]` is never above the squared distance, so most rows need no more.
 
+    A row whose screen is above the case's limit is known to be too far.
     `nearest` (k long), `found` and `distances` are scratch. A case's last vote is the weight of its voters.
     """
     k = len(nearest)
     for case in range(len(cases)):
         for place in range(k):
             nearest[place] = 1e300
-        count, limit = 0, 1e300
+        count, limit = 0, limits[case]
         floors = screen[case]
         for start in range(0, len(rows), _RUN):
             run = floors[start : start + _RUN]
@@ -64,7 +65,7 @@ def add_votes(
                             break
                         nearest[place], place = nearest[child], child
                     nearest[place] = distance
-                    limit = nearest[0] * TIED - offsets[case]
+                    limit = min(limit, nearest[0] * TIED - offsets[case])
         for i in range(count):
             if distances[i] <= nearest[0] * TIED:
                 votes[case, labels[found[i]]] += amounts[found[i]]

@@ -84,7 +84,7 @@ class _Rounds:
 
     def grow(self, progress: Progress) -> tuple[Sapling, float]:
         """A tree whose nodes vote for their heaviest class, and its weighted error."""
-        weighted_pairs(self._grower.pairs, self._pulls, self._weights, _GRID)
+        weighted_pairs(self._grower.pairs, self._pulls, 1.0, self._weights, _GRID)
         sapling = self._grower.grow(progress)
         pulls, mass = sapling.sums[:, ::2], sapling.sums[:, 1::2].sum(axis=1)
         if self._two:

@@ -65,8 +65,6 @@ class NaiveBayes(BlockPredictor, Stored):
         scores = np.empty((len(self.classes), len(x)))
         for k, out in enumerate(scores):
             z = standardise(values, self.means[k], self.spreads[k])
-            if gappy:
-                z[gaps] = 0
             np.einsum("ij,ij->i", z, z, out=out)
             out += heights[k].sum() - (np.einsum("ij,j->i", gaps, heights[k]) if gappy else 0)
         scores = np.log(self.priors)[:, None] - scores / 2

@@ -11,6 +11,7 @@ from engine.boosting.abilities import Round
 from engine.boosting.binning import make_bins
 from engine.boosting.booster import Booster, RoundLog
 from engine.boosting.grower import Grower, Sapling
+from engine.boosting.losses import newton_steps
 from engine.boosting.objectives import LogLoss, SquaredError
 from engine.boosting.packing import pack
 from engine.boosting.settings import bins_setting, depth_setting, rate_setting, rounds_setting
@@ -66,7 +67,7 @@ class _Rounds:
         self.objective = (
             LogLoss(data, weights, learning) if classes else SquaredError(data, weights, learning)
         )
-        self._penalty = float(classes) if params["penalty"] is None else params["penalty"]
+        self._penalty = float(classes if params["penalty"] is None else params["penalty"])
         self._rate, self._progress = params["learning_rate"], progress
         bins = make_bins(data, params["bins"], 1, progress)
         trees = len(self.objective.labels)
@@ -86,10 +87,8 @@ class _Rounds:
         try:
             unit = objective.load(grower, label, weights)
             sapling = grower.grow(self._progress)
-            pull, mass = sapling.sums.T
-            steps = pull / np.maximum(mass + self._penalty, np.abs(pull) / objective.longest_step + 1e-300)
-            sapling.value, sapling.gain_unit = steps * (self._rate * unit), unit * unit
-            sapling.nodes["label"] = label
+            limits, sapling.gain_unit = (self._penalty, objective.longest_step), unit * unit
+            newton_steps(sapling.nodes, sapling.sums, label, *limits, self._rate * unit, sapling.value)
             objective.step(label, grower.ends, sapling.value)
             return sapling
         finally:

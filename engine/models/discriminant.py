@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats
-from engine.classifiers.algebra import BlockPredictor, independent_columns, steady_product
+from engine.classifiers.algebra import AT_ONCE, BlockPredictor, independent_columns, steady_product
 from engine.classifiers.classes import SeenClasses, counted_rows, seen_classes
 from engine.classifiers.coding import COLLINEAR, Coding, coding_notes, learn_coding, too_many_terms
 from engine.classifiers.covariances import Scatter, sphering_of
+from engine.classifiers.detached import detached_if
 from engine.classifiers.gaussians import (
     LEAST_SPREAD,
     PRIORS,
@@ -117,7 +118,9 @@ def _fit_linear(data: Dataset, params: Params, seed: int, progress: Progress) ->
         raise too_many_terms(coding, data.schema, f"LDA (the limit is {MOST_LINEAR_TERMS:,})")
     priors = class_priors(data, classes, params["priors"])
     scatter = Scatter.of(coding.apply(data.x, progress), classes.number(data.y), data.row_weights, progress)
-    sphering, flat, factors = scatter.sphering()
+    sphering, flat, factors = detached_if(
+        min(len(coding), len(data)) * len(coding) > AT_ONCE**2, scatter.sphering, progress
+    )
     progress.check()
 
     centred = scatter.means - priors @ scatter.means

@@ -46,7 +46,11 @@ class NearestNeighbours(BlockPredictor, Stored):
     @property
     def _width(self) -> int:
         scanned = 0 if self._electorate.uses_tree else len(self.rows) // 8
-        return len(self.coding) // 8 + scanned + 4 * self.k
+        return len(self.coding) // 4 + scanned + 4 * self.k
+
+    def predict_or_stop(self, x: Floats, progress: Progress) -> Floats:
+        self._electorate.prepare(progress)
+        return super().predict_or_stop(x, progress)
 
     def _predict_block(self, x: Floats) -> Floats:
         means = self._electorate.means(self.coding.apply_block(x))

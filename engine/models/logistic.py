@@ -7,10 +7,17 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.classifiers.algebra import BlockPredictor, independent_columns, steady_product
+from engine.classifiers.algebra import (
+    AT_ONCE,
+    BlockPredictor,
+    cross_product,
+    independent_columns,
+    steady_product,
+)
 from engine.classifiers.classes import SeenClasses, counted_rows, seen_classes
 from engine.classifiers.coding import COLLINEAR, Coding, coding_notes, learn_coding, too_many_terms
 from engine.classifiers.coefficients import Coefficient, CoefficientTable
+from engine.classifiers.detached import detached_if
 from engine.classifiers.newton import Likelihood, Optimum, solve
 from engine.classifiers.separation import separation_note
 from engine.data.dataset import Dataset
@@ -109,7 +116,9 @@ def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> Model:
         twins = quoted_list(np.array(coding.names(data.schema), object)[~kept[1:]].tolist())
         notes.append(COLLINEAR.format(twins))
         likelihood = replace(likelihood, design=design[:, kept])
-    optimum = _maximise_wide(likelihood) if ridge and len(coding) >= len(data) else likelihood.maximise()
+    maximise = _maximise_wide if ridge and len(coding) >= len(data) else Likelihood.maximise
+    large = _unknowns(data, coding, len(classes)) > AT_ONCE
+    optimum = detached_if(large, lambda: maximise(likelihood), progress)
 
     shape = (len(classes) - 1, len(kept))
     weights, errors, unbounded = np.zeros(shape), np.full(shape, np.nan), np.zeros(shape, bool)
@@ -117,7 +126,9 @@ def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> Model:
     if ridge:
         notes.append("The ridge penalty shrinks the estimates, so standard errors and p-values do not apply.")
     else:
-        errors[:, kept], unbounded[:, kept] = _std_errors(optimum, coding, kept)
+        errors[:, kept], unbounded[:, kept] = detached_if(
+            large, lambda: _std_errors(optimum, coding, kept), progress
+        )
     if unbounded.any():
         labels, terms = classes.labels(data.schema), np.asarray(unbounded[:, 1:].any(axis=0))
         notes.insert(0, separation_note(data.schema, coding, design[:, 1:], y, labels, terms))
@@ -138,11 +149,15 @@ def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> Model:
     )
 
 
+def _unknowns(data: Dataset, coding: Coding, classes: int) -> int:
+    return (min(len(coding), len(data)) + 1) * (classes - 1)
+
+
 def _check_size(data: Dataset, coding: Coding, classes: int, ridge: float) -> None:
     if not ridge and len(coding) >= len(data):
         what = f"a logistic regression on {len(data):,} rows"
         raise too_many_terms(coding, data.schema, what, "set the ridge penalty above 0")
-    if (min(len(coding), len(data)) + 1) * (classes - 1) > MOST_COEFFICIENTS:
+    if _unknowns(data, coding, classes) > MOST_COEFFICIENTS:
         what = (
             f"a logistic regression of {classes:,} classes (the limit is {MOST_COEFFICIENTS:,} coefficients)"
         )
@@ -152,11 +167,11 @@ def _check_size(data: Dataset, coding: Coding, classes: int, ridge: float) -> No
 def _maximise_wide(likelihood: Likelihood) -> Optimum:
     """A ridge solution lies in the span of the rows, so a wide table can be turned to fewer columns."""
     z = likelihood.design[:, 1:]
-    squares, vectors = np.linalg.eigh(z @ z.T)
-    real = squares > 1e-12 * squares[-1]
-    lengths, vectors = np.sqrt(squares[real]), vectors[:, real]
-    turned = replace(likelihood, design=np.column_stack([np.ones(len(z)), vectors * lengths])).maximise()
-    slopes = turned.coefficients[:, 1:] / lengths @ vectors.T @ z
+    products = cross_product(z.T, None, likelihood.progress)
+    # Centred rows are never independent. A trace on the diagonal, little above rounding, makes them so.
+    rows = np.linalg.cholesky(products + 1e-14 * max(products.trace(), 1) * np.eye(len(z)))
+    turned = replace(likelihood, design=np.column_stack([np.ones(len(z)), rows])).maximise()
+    slopes = np.linalg.solve(rows.T, turned.coefficients[:, 1:].T).T @ z
     return replace(turned, coefficients=np.column_stack([turned.coefficients[:, 0], slopes]))
 
 
