@@ -20,7 +20,11 @@ _MESSAGE_MS = 6000
 
 
 def ask_to_open(parent: QWidget, title: str, kinds: str = "Tables", *more_suffixes: str) -> Path | None:
-    patterns = " ".join(f"*{suffix}" for suffix in (*FILE_SUFFIXES, *more_suffixes))
+    return ask_for_file(parent, title, kinds, *FILE_SUFFIXES, *more_suffixes)
+
+
+def ask_for_file(parent: QWidget, title: str, kinds: str, *suffixes: str) -> Path | None:
+    patterns = " ".join(f"*{suffix}" for suffix in suffixes)
     dialog = QFileDialog(parent, title, _last_folder(), f"{kinds} ({patterns});;All files (*)")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     return _chosen(dialog)

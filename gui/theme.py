@@ -111,6 +111,7 @@ class Theme(QObject):
         sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8")).substitute(
             asdict(self.colours),
             icons=(RESOURCES / "icons").as_posix(),
+            reading=f"{self.px(14)}px",
             large=f"{self.px(16)}px",
             huge=f"{self.px(28)}px",
         )

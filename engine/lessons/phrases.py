@@ -38,6 +38,11 @@ class Mention:
     before: bool = False
     as_percent: bool = False
 
+    @property
+    def title(self) -> str:
+        name = QUANTITIES[self.quantity].title or self.detail
+        return f"{name} ({self.partition} rows)" if self.partition else name
+
     def worded(self, value: float | None) -> str:
         if value is None:
             return UNDEFINED

@@ -3,83 +3,29 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats
 from engine.boosting.abilities import Boosted, Round
 from engine.classifiers.abilities import HasCoefficients, HasNeighbours
 from engine.classifiers.coefficients import Coefficient
 from engine.ensembles.bootstrap import bag_of
 from engine.errors import UserError
-from engine.evaluation.curve import ThresholdCurve, curve_of
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.reliability import brier_split
 from engine.evaluation.summary import delong_p, summarise
+from engine.lessons.subject import Subject
 from engine.models.registry import learner
 from engine.pictures.neighbourhood import neighbourhood
-from engine.run import Predictions, Run
-from engine.trees.abilities import Bagged, HasCpTable, HasTrees
-from engine.trees.tree import Split, Tree
-from engine.wording import fixed, number, quoted, suggestion
-
-Ability = TypeVar("Ability")
-
-
-@dataclass(frozen=True)
-class Subject:
-    """What one mention asks about."""
-
-    run: Run
-    predictions: Predictions
-    positive: int
-    threshold: float
-    row: int  # the case's row id
-    detail: str  # what follows "for"
-    run_named: Callable[[str], Run]
-
-    @property
-    def curve(self) -> ThresholdCurve:
-        if not self.run.data.schema.classes:
-            raise UserError("The target has no classes.")
-        return curve_of(self.predictions, self.positive)
-
-    @property
-    def tree(self) -> Tree:
-        return self.model(HasTrees, "is not made of trees").member(0, self.run.training)
-
-    @property
-    def case(self) -> Floats:
-        data = self.run.data
-        if not (chosen := data.row_ids == self.row).any():
-            raise UserError(f"Row {self.row + 1:,} is not in use.")
-        return data.x[chosen][0]
-
-    @property
-    def column(self) -> int:
-        return self.among(list(self.run.data.schema.names), "predictor")
-
-    def model(self, ability: Callable[..., Ability], otherwise: str) -> Ability:
-        model: Any = self.run.model
-        if not isinstance(model, ability):  # type: ignore[arg-type]
-            raise UserError(f"{learner(self.run.spec.learner).title} {otherwise}.")
-        return model
-
-    def among(self, names: list[str], noun: str) -> int:
-        if self.detail not in names:
-            hint = suggestion(self.detail, names, f"{noun}s") if names else ""
-            raise UserError(f"There is no {noun} {quoted(self.detail)}. {hint}".strip())
-        return names.index(self.detail)
-
-    def stage(self, stages: int) -> int:
-        """From 0."""
-        return self.among([str(each + 1) for each in range(stages)], "round")
+from engine.trees.abilities import Bagged, HasCpTable
+from engine.trees.tree import Split
+from engine.wording import fixed, number
 
 
 @dataclass(frozen=True)
 class Quantity:
-    title: str
+    title: str  # empty where what follows "for" says it
     read: Callable[[Subject], Any]
     worded: Callable[[float], str] = fixed
     detail: str = ""  # what must follow "for"
@@ -226,7 +172,7 @@ QUANTITIES = {
     "row": Quantity("Row", lambda s: s.row + 1, _whole),
     "score": Quantity("The row's score", _score, _brief),
     "vote": Quantity("Share of the vote", _vote, _brief),
-    "setting": Quantity("The setting", _setting, number, "a setting's name"),
+    "setting": Quantity("", _setting, number, "a setting's name"),
     "leaves": Quantity("Leaves", lambda s: s.tree.leaf_count, _whole),
     "cp": Quantity("cp", partial(_pruning, "cp"), _brief),
     "rel_error": Quantity("Training error", partial(_pruning, "rel_error")),

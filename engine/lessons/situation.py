@@ -8,7 +8,8 @@ from engine.errors import UserError
 from engine.evaluation.decision import threshold_for
 from engine.lessons.lesson import blaming
 from engine.lessons.phrases import Mention
-from engine.lessons.quantities import QUANTITIES, Subject
+from engine.lessons.quantities import QUANTITIES
+from engine.lessons.subject import Subject
 from engine.run import Run
 from engine.wording import quoted
 

@@ -10,7 +10,6 @@ from engine.errors import UserError
 from engine.folds import Validation
 from engine.lessons.lesson import Data, Lesson, Scene, Step, blaming, step_name
 from engine.lessons.phrases import Comparison, Mention, value_of
-from engine.lessons.quantities import QUANTITIES
 from engine.lessons.situation import Situation
 from engine.lessons.tables import prepare_data
 from engine.progress import Progress
@@ -107,7 +106,7 @@ def judge(staged: Staged, project: Project, row: int) -> Verdict:
     goal, now = staged.step.task.goal, Situation(project, row, staged.start)
     watched = goal.mentions[0]
     value = now.read(watched)
-    reading = "" if value is None else f"{QUANTITIES[watched.quantity].title}: {watched.worded(value)}"
+    reading = "" if value is None else f"{watched.title}: {watched.worded(value)}"
     met = goal.holds(now.read)
     return Verdict(met, reading, staged.step.explanation.filled(now.read) if met else "")
 

@@ -6,8 +6,9 @@ from string import ascii_uppercase
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
+from engine.analysis import ModelEntry
 from engine.lessons.lesson import Step
 from engine.lessons.scenes import adjusted
 from engine.lessons.staging import Staged
@@ -16,6 +17,10 @@ from engine.run import BALANCE, CALIBRATE
 from gui.widgets.controls import Label, boxed, button, column, row
 from gui.widgets.parameter_form import ParameterForm
 from gui.workspace import Workspace
+
+
+def direction(across: bool) -> QBoxLayout.Direction:
+    return QBoxLayout.Direction.LeftToRight if across else QBoxLayout.Direction.TopToBottom
 
 
 class ChoiceButton(QPushButton):
@@ -61,7 +66,7 @@ class OfferedSettings(ParameterForm):
         workspace.changed.connect(self._follow)
         self._follow()
 
-    def _entry(self) -> Any:
+    def _entry(self) -> ModelEntry | None:
         entry = self._workspace.analysis.model(self._model_id) if self._workspace.analysis else None
         return entry if entry and entry.spec.learner == self._learner else None
 
@@ -87,6 +92,7 @@ class Asking(QWidget):
         super().__init__()
         self._workspace = workspace
         self.answered = False
+        self.answered_by_doing = False
         self.choices: list[ChoiceButton] = []
         self.settings: OfferedSettings | None = None
         self.prompt = Label(role="heading", wrap=True)
@@ -97,13 +103,26 @@ class Asking(QWidget):
         self.reading = Label(wrap=True)
         self.show_me = button("Show me", self.gave_up.emit, role="link")
         self._changing = column(spacing=4)
-        below = row(self.reading, self.show_me, stretch=self.reading)
-        self.setLayout(column(self.prompt, self._changing, self._typing, below, spacing=6))
+        self._last = row(self.reading, self.show_me, stretch=self.reading)
+        self._last.setAlignment(self.show_me, Qt.AlignmentFlag.AlignRight)
+        self._box = column(self.prompt, self._changing, self._typing, self._last)
+        self.setLayout(self._box)
+        self._strip = False
+
+    def arrange(self, strip: bool) -> None:
+        """In a strip, everything stands in one line."""
+        self._strip = strip
+        for box in (self._box, self._changing):
+            box.setDirection(direction(across=strip))
+        self._box.setSpacing(12 if strip else 6)
+        shares = (4, 9, 0, 0) if self.choices else (4, 3 * bool(self.settings), 2, 2 * self.answered_by_doing)
+        for index, share in enumerate(shares):
+            self._box.setStretch(index, share * strip)
 
     def ask(self, staged: Staged) -> None:
         step = staged.step
         self.clear()
-        self.answered = False
+        self.answered, self.answered_by_doing = False, step.task is not None
         self.choices = [
             ChoiceButton(letter, text) for letter, text in zip(ascii_uppercase, staged.choices, strict=False)
         ]
@@ -112,7 +131,7 @@ class Asking(QWidget):
         self.settings = OfferedSettings(step, self._workspace) if step.offer else None
         before: QWidget = self.prompt
         for each in filter(None, [self.settings, *self.choices]):
-            self._changing.addWidget(each)
+            self._changing.addWidget(each, 1)
         for each in (*(self.settings.fields.values() if self.settings else ()), *self.choices):
             self.setTabOrder(before, each)
             before = each
@@ -126,6 +145,7 @@ class Asking(QWidget):
         self.show_me.setText("Show me" if step.task else "Show the answer")
         self.show_me.setVisible(bool(staged.prompt))
         self.hint("")
+        self.arrange(self._strip)
         self.setVisible(bool(staged.prompt or step.offer))
 
     def clear(self) -> None:
@@ -137,7 +157,7 @@ class Asking(QWidget):
 
     def hint(self, text: str) -> None:
         self.reading.setText(text)
-        self.reading.setVisible(self.show_me.isVisibleTo(self) or bool(text))
+        self.reading.setVisible(bool(text))
 
     def close_question(self, answer: float | None, guess: float | None) -> None:
         self.answered = True

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.lessons import SUFFIX
 from engine.progress import Progress
-from gui.file_dialogs import ask_to_open
+from gui.file_dialogs import ask_for_file
 from gui.keeper import Aside
 from gui.theme import theme
 from gui.worker import Job
@@ -46,8 +46,8 @@ class Course(QObject):
         return Player(self._window, self)
 
     def ask_and_open(self) -> None:
-        if path := ask_to_open(self._window, "Open a lesson file", "Lessons and tables", SUFFIX):
-            self._window.documents.open(path)
+        if path := ask_for_file(self._window, "Open a lesson file", "Lessons", SUFFIX):
+            self.open(path)
 
     def open(self, path: Path, index: int = 0) -> None:
         """If the file or that step has a mistake, nothing changes."""

@@ -1,25 +1,28 @@
 """One step's words: what to look at, what is asked, and why."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from engine.lessons.staging import Staged, Verdict
-from gui.lessons.asking import Asking
+from gui.lessons.asking import Asking, direction
 from gui.theme import theme
 from gui.widgets.controls import Label, boxed, column, scrolling
 from gui.workspace import Workspace
 
+UNLIMITED = 2**24 - 1
+_TALLEST_STRIP = 150
 _SETTLING_MS = 30  # until the layout has made room
 
 
 class Page(QWidget):
-    """In a strip there are two columns, and the explanation takes the place of the opening words."""
+    """In a strip, the explanation takes the place of the opening words."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._strip = False
         self._has_question = False
+        self._waiting = False
         self.warning = Label(role="warning", wrap=True)
         self.text = Label(wrap=True)
         self.asking = Asking(workspace)
@@ -27,39 +30,51 @@ class Page(QWidget):
         self.explanation = Label(wrap=True)
         self.outcome = QFrame()
         self.outcome.setObjectName("outcome")
-        self.outcome.setLayout(column(self.verdict, self.explanation, spacing=3, margins=(10, 7, 8, 8)))
-        self._first = column(self.warning, self.text, None, spacing=10)
-        self._second = column(self.asking, None, spacing=10)
-        self._box = column(self._first, self._second, None, spacing=12, margins=(0, 0, 4, 0))
-        self.area = scrolling(boxed(self._box))
+        self._said = column(self.verdict, self.explanation, stretch=self.explanation)
+        self.outcome.setLayout(self._said)
+        self._box = column(self.warning, self.text, self.asking, self.outcome, None, margins=(0, 0, 4, 0))
+        self._content = boxed(self._box)
+        self.area = scrolling(self._content)
         self.area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.area.setAccessibleName("The step's words")
         self.setLayout(column(self.area))
-        self.arrange(strip=False)
+        self._content.installEventFilter(self)
 
     def arrange(self, strip: bool) -> None:
         self._strip = strip
-        for part in (self._first, self._second):
-            part.removeWidget(self.outcome)
-        home = self._first if strip else self._second
-        home.insertWidget(home.count() - 1, self.outcome)
-        for label in (self.text, self.explanation, self.verdict, self.asking.prompt):
-            label.setFont(theme.font(13 if strip else 14))
-        self._box.setDirection(
-            QBoxLayout.Direction.LeftToRight if strip else QBoxLayout.Direction.TopToBottom
-        )
-        self._box.setSpacing(18 if strip else 12)
-        for index, share in enumerate((11, 8, 0) if strip else (0, 0, 1)):
-            self._box.setStretch(index, share)
+        self._box.removeWidget(self.outcome)
+        self._box.insertWidget(2 if strip else 3, self.outcome)
+        self._box.setSpacing(5 if strip else 12)
+        self._said.setDirection(direction(across=strip))
+        self._said.setSpacing(12 if strip else 3)
+        self._said.setContentsMargins(*((10, 3, 8, 3) if strip else (10, 7, 8, 8)))
+        self.verdict.setWordWrap(not strip)
+        self.asking.arrange(strip)
         self._show_text()
+        self.setMinimumHeight(0)
+        self.setMaximumHeight(UNLIMITED)
+        self._fit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self._fit()
+        return False
+
+    def _fit(self) -> None:
+        """A strip takes no more from the views than its words need, and waits for those of a new step."""
+        if self._strip and not self._waiting:
+            needed = max(self._content.heightForWidth(self.width()), 0)
+            self.setFixedHeight(min(needed, theme.px(_TALLEST_STRIP)))
 
     def show_message(self, text: str, problem: str = "") -> None:
+        self._waiting = not problem
         self.asking.clear()
         self.text.setText(text)
         self.warn(problem)
         self._explain("", "")
 
     def show_step(self, staged: Staged) -> None:
+        self._waiting = False
         self.text.setText(staged.text)
         self.warn("\n".join(staged.doubts))
         self._has_question = bool(staged.prompt)

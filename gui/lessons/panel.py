@@ -6,7 +6,8 @@ from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QMenu, QWidget
 
 from engine.lessons.lesson import Lesson
-from gui.lessons.page import Page
+from gui.lessons.asking import direction
+from gui.lessons.page import UNLIMITED, Page
 from gui.text import button_text
 from gui.theme import theme
 from gui.widgets.controls import IconButton, Label, ShortLabel, boxed, button, row
@@ -14,8 +15,6 @@ from gui.workspace import Workspace
 
 _WIDTH = 322
 _ROOM_FOR_VIEWS = 900
-_STRIP_PAGE_HEIGHT = 132
-_UNLIMITED = 2**24 - 1
 
 
 class Panel(QFrame):
@@ -23,6 +22,7 @@ class Panel(QFrame):
     moved = Signal(int)
     restarted = Signal()
     left = Signal()
+    crowding = Signal(bool)  # whether it takes height that the views can hardly spare
 
     def __init__(self, body: QBoxLayout, workspace: Workspace) -> None:
         super().__init__()
@@ -62,8 +62,13 @@ class Panel(QFrame):
                 button_text(f"{index + 1}. {title}"), partial(self.step_asked.emit, index)
             )
             action.setCheckable(True)
-        self._arrange()
         self.show()
+        self._arrange()
+
+    def end(self) -> None:
+        self.hide()
+        self.page.show_message("")
+        self._arrange()
 
     def show_place(self, index: int) -> None:
         self.title.setText(self._titles[index])
@@ -90,18 +95,17 @@ class Panel(QFrame):
 
     def _arrange(self) -> None:
         self.strip = strip = self.folded or self.window().width() < theme.px(_WIDTH + _ROOM_FOR_VIEWS)
+        self.crowding.emit(strip and not self.folded and not self.isHidden())
         if self._arranged == (state := (strip, self.folded, theme.px(100))):
             return
         self._arranged = state
         self.setObjectName("strip" if strip else "panel")
-        self.style().polish(self)
-        self._body.setDirection(
-            QBoxLayout.Direction.TopToBottom if strip else QBoxLayout.Direction.LeftToRight
-        )
+        for part in (self, *self.findChildren(Label)):
+            part.style().unpolish(part)
+            part.style().polish(part)
+        self._body.setDirection(direction(across=not strip))
         self.setMinimumWidth(0 if strip else theme.px(_WIDTH))
-        self.setMaximumWidth(_UNLIMITED if strip else theme.px(_WIDTH))
-        self.page.setMinimumHeight(theme.px(_STRIP_PAGE_HEIGHT) if strip else 0)
-        self.page.setMaximumHeight(theme.px(_STRIP_PAGE_HEIGHT) if strip else _UNLIMITED)
+        self.setMaximumWidth(UNLIMITED if strip else theme.px(_WIDTH))
         self.page.setHidden(self.folded)
         self.page.arrange(strip)
         self.name.setHidden(strip)

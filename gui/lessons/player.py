@@ -40,6 +40,7 @@ class Player(QObject):
         self.panel.moved.connect(self._pressed)
         self.panel.restarted.connect(lambda: self.move(0))
         self.panel.left.connect(course.leave)
+        self.panel.crowding.connect(window.workbench.views.strip.setHidden)
         self.page.asking.chosen.connect(self._answer)
         self.page.asking.typed.connect(self._answer_typed)
         self.page.asking.gave_up.connect(self.reveal)
@@ -67,7 +68,7 @@ class Player(QObject):
         self._stage = None
         self._checks.begin_round()
         self._checks.drop_unused()
-        self.panel.hide()
+        self.panel.end()
         self._host.forget_views()
 
     def move(self, steps: int) -> None:
@@ -112,8 +113,6 @@ class Player(QObject):
 
     def _arrive(self, staged: Staged) -> None:
         self._job, self.index = None, staged.step.number - 1
-        # A view remembers its zoom and its picks, which the step's words know nothing of.
-        self._host.forget_views()
         self._show(staged.start, staged.step.start.controls)
         self.panel.show_place(self.index)
         self.page.show_step(staged)
@@ -134,16 +133,19 @@ class Player(QObject):
         step = self.lesson.steps[self.index]
         self.page.warn(f"{step_name(self.lesson.path, step.number, step.title)}: {problem}")
 
-    def _show(self, situation: Situation, controls: Mapping[str, Any]) -> None:
+    def _show(self, situation: Situation, controls: Mapping[str, Any] | None) -> None:
+        """With `controls`, the view starts afresh: the step's words know nothing of earlier picks."""
         self._dragging = False
+        if controls is not None:
+            self._host.forget_views()
         self._workspace.restore(situation.project)
         self._workspace.set_case(situation.row)
-        self.controls.set(controls)
+        self.controls.set(controls or {})
 
     def _show_end(self, staged: Staged) -> None:
         start, end = staged.step.start, staged.step.end
-        already = start.controls if start.view == end.view else {}
-        self._show(staged.end, {name: v for name, v in end.controls.items() if already.get(name) != v})
+        same_view = (start.view, start.controls) == (end.view, end.controls) and not self.controls.waiting
+        self._show(staged.end, None if same_view else end.controls)
 
     # Questions and tasks
 

@@ -34,6 +34,8 @@ class ViewControls(QObject):
         while self.waiting:
             name, value = self.waiting[0]
             offered = self._offered()
+            if self._workspace.busy and _is_command(offered.get(name)):
+                return
             if name not in offered:
                 hint = suggestion(name, list(offered), "controls") if offered else ""
                 problem = f"This view has no control {quoted(name)}. {hint}"
@@ -49,6 +51,11 @@ class ViewControls(QObject):
         found = [each for kind in _KINDS for each in self._host.findChildren(kind)]
         usable = (each for each in found if each.isVisibleTo(self._host) and each.isEnabled())
         return {name: each for each in usable if (name := _name(each))}
+
+
+def _is_command(control: QWidget | None) -> bool:
+    """Pressed too early, it would act on a view that has nothing to show yet."""
+    return isinstance(control, QAbstractButton) and not control.isCheckable()
 
 
 def _name(control: QWidget) -> str:
