@@ -8,6 +8,7 @@ from engine.evaluation.decision import predicted_classes
 from engine.evaluation.multiclass import ClassTable
 from engine.evaluation.sketch import Line, Sketch
 from engine.evaluation.summary import headline
+from engine.progress import Progress
 from engine.run import Predictions
 
 _POINTS = 150
@@ -21,10 +22,18 @@ class ClassCurves:
 
     @classmethod
     def of(
-        cls, predictions: Predictions, positive: int, threshold: float, loss: Floats | None
+        cls,
+        predictions: Predictions,
+        positive: int,
+        threshold: float,
+        loss: Floats | None,
+        progress: Progress,
     ) -> "ClassCurves":
-        table = ClassTable.of(predictions, predicted_classes(predictions.scores, positive, threshold, loss))
-        curves = [
-            Sketch.of(ThresholdCurve.for_class(predictions, k), _POINTS).roc for k in range(len(table.matrix))
-        ]
-        return cls(table, curves, headline(predictions, positive)[1])
+        table = ClassTable.of(
+            predictions, predicted_classes(predictions.scores, positive, threshold, loss), progress
+        )
+        curves = []
+        for k in range(len(table.matrix)):
+            progress.check()
+            curves.append(Sketch.of(ThresholdCurve.for_class(predictions, k), _POINTS).roc)
+        return cls(table, curves, headline(predictions, positive, progress)[1])

@@ -55,17 +55,20 @@ class Standing:
         )
 
 
-def fold_values(predictions: Predictions, positive: int) -> Floats:
+def fold_values(predictions: Predictions, positive: int, progress: Progress = Progress()) -> Floats:
     if predictions.folds is None:
         return np.empty(0)
     parts = (predictions.take(predictions.folds == fold) for fold in np.unique(predictions.folds))
-    return np.array([value for part in parts if (value := headline(part, positive)[1]) is not None])
+    return np.array([value for part in parts if (value := headline(part, positive, progress)[1]) is not None])
 
 
-def standing(entrant: Entrant, positive: int) -> Standing:
+def standing(entrant: Entrant, positive: int, progress: Progress = Progress()) -> Standing:
     run, predictions = entrant.run, entrant.predictions
-    metrics = summarise(predictions, run.data.schema, positive, entrant.threshold, entrant.loss)["metrics"]
-    by_fold = fold_values(predictions, positive)
+    metrics = summarise(predictions, run.data.schema, positive, entrant.threshold, entrant.loss, progress)[
+        "metrics"
+    ]
+    by_fold = fold_values(predictions, positive, progress)
+    progress.check()
     found = Standing(entrant.name, predictions, metrics, entrant.threshold, run.fit_seconds, by_fold)
     if not run.data.schema.classes:
         return replace(found, errors=error_curve(predictions))
@@ -92,7 +95,7 @@ def standings(entrants: list[Entrant], positive: int, progress: Progress) -> lis
     found = []
     for done, entrant in enumerate(entrants):
         progress(done / len(entrants), f"Measuring {entrant.name}")
-        found.append(standing(entrant, positive))
+        found.append(standing(entrant, positive, progress))
     return [*found, baseline_standing(max(entrants, key=lambda e: len(e.predictions.rows)), positive)]
 
 

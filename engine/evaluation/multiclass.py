@@ -9,6 +9,7 @@ from engine.arrays import Floats, Ints
 from engine.counting import cross_table
 from engine.evaluation.curve import ThresholdCurve
 from engine.evaluation.metrics import METRICS, Counts
+from engine.progress import Progress
 from engine.run import Predictions
 
 PER_CLASS = ("sensitivity", "specificity", "ppv", "npv", "f1")
@@ -53,7 +54,7 @@ def overall(matrix: Ints) -> dict[str, float | None]:
     }
 
 
-def hand_till(scores: Floats, truth: Ints) -> float | None:
+def hand_till(scores: Floats, truth: Ints, progress: Progress = Progress()) -> float | None:
     """The mean AUC over all ordered pairs of the classes that have rows."""
     sizes = np.bincount(truth, minlength=scores.shape[1])
     present = np.flatnonzero(sizes)
@@ -61,6 +62,7 @@ def hand_till(scores: Floats, truth: Ints) -> float | None:
         return None
     total = 0.0
     for k in present:
+        progress.check()
         order = np.argsort(scores[:, k])
         ordered, classes = scores[order, k], truth[order]
         own = ordered[classes == k]
@@ -79,12 +81,12 @@ class ClassTable:
     each: list[dict[str, float | None]]
 
     @classmethod
-    def of(cls, predictions: Predictions, predicted: Ints) -> "ClassTable":
+    def of(cls, predictions: Predictions, predicted: Ints, progress: Progress = Progress()) -> "ClassTable":
         matrix = confusion_matrix(predictions.truth, predicted, predictions.scores.shape[1])
-        each = [
-            values | {"auc": ThresholdCurve.for_class(predictions, k).auc}
-            for k, values in enumerate(per_class(matrix))
-        ]
+        each = per_class(matrix)
+        for k, values in enumerate(each):
+            progress.check()
+            values["auc"] = ThresholdCurve.for_class(predictions, k).auc
         return cls(predicted, matrix, each)
 
     @property

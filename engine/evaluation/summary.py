@@ -14,19 +14,22 @@ from engine.evaluation.intervals import joint_rectangle
 from engine.evaluation.metrics import METRICS, Counts
 from engine.evaluation.paired import on_shared_rows
 from engine.evaluation.text import as_text
+from engine.progress import Progress
 from engine.run import Partition, Predictions
 from engine.wording import counted, quoted_list
 
 Summary = dict[str, Any]
 
 
-def headline(predictions: Predictions, positive: int) -> tuple[str, float | None]:
+def headline(
+    predictions: Predictions, positive: int, progress: Progress = Progress()
+) -> tuple[str, float | None]:
     """The one number that stands for a model: its AUC, or its RMSE for regression."""
     scores, truth = predictions.scores, predictions.truth
     if scores.ndim == 1:
         return "RMSE", losses.regression_metrics(scores, truth)["rmse"]
     if scores.shape[1] > 2:
-        return "AUC", multiclass.hand_till(scores, truth)
+        return "AUC", multiclass.hand_till(scores, truth, progress)
     return "AUC", curve_of(predictions, positive).auc
 
 
@@ -38,7 +41,12 @@ def delong_p(a: Predictions, b: Predictions, positive: int) -> float | None:
 
 
 def summarise(
-    predictions: Predictions, schema: Schema, positive: int, threshold: float, loss: Floats | None = None
+    predictions: Predictions,
+    schema: Schema,
+    positive: int,
+    threshold: float,
+    loss: Floats | None = None,
+    progress: Progress = Progress(),
 ) -> Summary:
     """`metrics` and `notes`; `confusion` for two classes; `matrix`, `per_class` and `averages` for more."""
     if not schema.classes:
@@ -46,7 +54,7 @@ def summarise(
     elif len(schema.classes) == 2:
         found = _two_classes(predictions, schema, positive, threshold)
     else:
-        found = _many_classes(predictions, schema, positive, loss)
+        found = _many_classes(predictions, schema, positive, loss, progress)
     found["notes"] = [*row_notes(predictions), *found["notes"]]
     return {"scored_on": predictions.partition.value, "rows_scored": len(predictions.rows), **found}
 
@@ -104,12 +112,16 @@ def _two_classes(predictions: Predictions, schema: Schema, positive: int, thresh
     return {"threshold": threshold, "confusion": counts._asdict(), **found}
 
 
-def _many_classes(predictions: Predictions, schema: Schema, positive: int, loss: Floats | None) -> Summary:
+def _many_classes(
+    predictions: Predictions, schema: Schema, positive: int, loss: Floats | None, progress: Progress
+) -> Summary:
     classes = schema.classes
-    table = multiclass.ClassTable.of(predictions, predicted_classes(predictions.scores, positive, 0.5, loss))
+    table = multiclass.ClassTable.of(
+        predictions, predicted_classes(predictions.scores, positive, 0.5, loss), progress
+    )
     metrics: Summary = table.each[positive] | multiclass.overall(table.matrix)
     metrics |= _rectangle(multiclass.against_rest(table.matrix, positive))
-    metrics |= {"auc": multiclass.hand_till(predictions.scores, predictions.truth), "auc_ci": None}
+    metrics |= {"auc": multiclass.hand_till(predictions.scores, predictions.truth, progress), "auc_ci": None}
     found = _completed(metrics, predictions, baseline_note(int(table.matrix.trace()), table.sizes, classes))
     lines = zip(classes, table.sizes, table.each, strict=True)
     return found | {

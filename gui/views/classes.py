@@ -52,7 +52,7 @@ class ClassesView(View):
     def refresh(self) -> None:
         predictions, positive, loss = self.predictions, self.workspace.positive, self.run.loss
         key = (predictions, positive, self.workspace.threshold)
-        self._measured = self.compute("Measuring", key, lambda _: ClassCurves.of(*key, loss))
+        self._measured = self.compute("Measuring", key, lambda progress: ClassCurves.of(*key, loss, progress))
         self.drawer.close_if_stale(predictions)
         if self._measured is None:
             return

@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPoint, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent, QShowEvent
 
 from gui.text import escaped
 from gui.theme import faded, theme
@@ -50,7 +50,7 @@ class Plot(pg.GraphicsView):
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self._labels = {"bottom": x_label, "left": y_label}
         self._restyle()
-        theme.changed.connect(self._restyle)
+        theme.changed.connect(self._follow_theme)
 
     def sizeHint(self) -> QSize:
         return QSize(260, 180)
@@ -61,6 +61,7 @@ class Plot(pg.GraphicsView):
     # Axes and legend
 
     def getAxis(self, side: str) -> Any:
+        self._catch_up()  # before the caller's own styling, which would be undone later
         return self.plotItem.axes[side]
 
     def hideAxis(self, side: str) -> None:
@@ -184,7 +185,22 @@ class Plot(pg.GraphicsView):
         """Where a data point lies in the viewport."""
         return self.mapFromScene(self.box.mapViewToScene(QPointF(x, y)))
 
+    def _follow_theme(self) -> None:
+        """Most plots are in views that are not on show. They can wait until they are."""
+        self._styled = False
+        if self.isVisible():
+            self._restyle()
+
+    def _catch_up(self) -> None:
+        if not self._styled:
+            self._restyle()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._catch_up()
+        super().showEvent(event)
+
     def _restyle(self) -> None:
+        self._styled = True
         colours = theme.colours
         self.setBackground(colours.surface)
         for side, label in self._labels.items():

@@ -10,9 +10,9 @@ import time
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 import main
 from engine.folds import Method, Validation
@@ -22,6 +22,8 @@ from gui.widgets.card import Card
 from tests.benchmarks.window_watch import LEFT, Watch
 
 FOLDER = Path(sys.argv[2])
+# Ten folds would repeat the same work, and take ten times as long.
+UNTESTED, HELD_OUT = Validation(Method.NONE), Validation(Method.HOLDOUT)
 PICTURES = {
     "logistic": "coefficients",
     "bayes": "densities",
@@ -111,14 +113,14 @@ def _sweep(app, plot):
 def drags(app):
     frames = {}
     for name in ("thousand", "million"):
-        _open(app, name, models=(), validation=Validation(Method.NONE))
+        _open(app, name, models=(), validation=UNTESTED)
         _add(app, "logistic")  # every row has a score of its own
         view = _show(app, "threshold")
         frames[name] = max(_sweep(app, view.roc), _sweep(app, view.scores))
     yield "A frame of the threshold drag, 1,000 rows", frames["thousand"], " ms", 16.7
     yield "A frame of the threshold drag, 1,000,000 rows", frames["million"], " ms", 16.7
     yield "The second over the first", frames["million"] / frames["thousand"], "×", 1.5
-    _open(app, "spam", validation=Validation(Method.HOLDOUT))
+    _open(app, "spam", validation=HELD_OUT)
     app.settle()
     app.workspace.set_params("", cp=0.0, prune="none")
     yield "A frame of the pruning drag, spam", _sweep(app, _show(app, "tree").pruning.plot), " ms", 33.3
@@ -165,7 +167,7 @@ def _glimpse(app):
 
 
 def views(app):
-    _open(app, "spam", validation=Validation(Method.HOLDOUT))
+    _open(app, "spam", validation=HELD_OUT)
     _show(app, "tree")
     for learner in (*PICTURES, "adaboost", "boosting", "forest"):
         app.step(learner, _add, app, learner)
@@ -179,8 +181,11 @@ def views(app):
 
 
 def _saving(app, name, action, *arguments):
+    from unittest.mock import Mock
+
     path = FOLDER / name
-    file_dialogs._chosen = lambda _dialog: path  # in place of the user's choosing
+    file_dialogs.QFileDialog = Mock()  # the system's own dialog is not ours to time
+    file_dialogs._chosen = lambda _dialog: path
     app.step(name, action, *arguments)
     assert path.stat().st_size
     path.unlink()
@@ -204,8 +209,8 @@ def large(app):
     workspace = app.workspace
     delay = app.cancel_delay(partial(_open, app, "million"), workspace.file_worker, 0.2)
     yield "Cancel, while reading 1,000,000 rows", delay, " ms", 200
-    app.step("", _open, app, "million")
-    yield app.longest_pause("reading 1,000,000 rows and cross-validating their tree")
+    app.step("reading", partial(_open, app, "million", validation=UNTESTED))
+    yield app.longest_pause("reading 1,000,000 rows and growing their tree")
     _visit(app, _general_views(), partial(_glimpse, app))
     yield app.longest_pause("opening a view, 1,000,000 rows")
     app.step("", _show(app, "threshold").matrix.chosen.emit, 0, 0)
@@ -216,7 +221,7 @@ def large(app):
     _saving(app, "scores.csv", scores.actions()[0].trigger)
     yield app.longest_pause("saving, 1,000,000 rows")
     _show(app, "tree")
-    workspace.change("", models=(), validation=Validation(Method.NONE))
+    workspace.change("", models=(), validation=UNTESTED)
     grow = partial(_add, app, "tree", cp=0.0, minsplit=2, cp_folds=0, prune="none")
     delay = max(app.cancel_delay(grow, workspace.fits.worker, after) for after in (0.15, 0.5, 1))
     yield "Cancel, inside one unpruned tree of 1,000,000 rows (worst of 3 moments)", delay, " ms", 200
@@ -227,7 +232,7 @@ def large(app):
 
 
 def large_ensembles(app):
-    _open(app, "million", models=(), validation=Validation(Method.HOLDOUT))
+    _open(app, "million", models=(), validation=UNTESTED)
     _show(app, "growth")
     for learner in ("logistic", "bayes", "boosting", "forest"):
         params = {"trees": 5} if learner in ("boosting", "forest") else {}
@@ -251,10 +256,11 @@ def wide(app):
         for after in (0.2, 0.6)
     )
     yield "Cancel, while reading 20,000 columns", delay, " ms", 200
-    app.step("reading", _open, app, "wide")
+    app.step("reading", partial(_open, app, "wide", validation=UNTESTED))
     _visit(app, ["data"])
-    columns = app.host.view.columns.table
-    app.step("sorting", columns.sortByColumn, 0, Qt.SortOrder.DescendingOrder)
+    app.step("sorting", app.host.view.rows.table.horizontalHeader().sectionClicked.emit, 1)
+    buttons = app.host.view.findChildren(QPushButton)
+    app.step("filter", next(each for each in buttons if each.text().startswith("Filter")).click)
     yield app.longest_pause("20,000 columns")
 
 

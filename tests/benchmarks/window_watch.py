@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+from PySide6.QtGui import QCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -113,20 +114,21 @@ class Watch:
 
     def frame(self, widget, points):
         """The median ms from a mouse move until it is on the screen, over a drag through `points`."""
-        paints, times = _Paints(), []
+        paints, times, own = _Paints(), [], []
         widget.installEventFilter(paints)
         QTest.mousePress(widget, LEFT, pos=points[0])
-        own = time.thread_time()
         for point in points[1:]:
-            painted, start = paints.count, time.perf_counter()
-            QTest.mouseMove(widget, point)
             QApplication.processEvents()
-            QApplication.sync()
+            painted, start, cpu = paints.count, time.perf_counter(), time.thread_time()
+            QTest.mouseMove(widget, point)
+            for _ in range(3):  # a scene's change, then its layout, then the painting
+                QApplication.sendPostedEvents()
+            QCursor.pos()  # the screen's server answers once it has the picture
             if paints.count > painted:  # a move that changes nothing is no frame
                 times.append(1000 * (time.perf_counter() - start))
+                own.append(1000 * (time.thread_time() - cpu))
         if self._verbose:
-            own = 1000 * (time.thread_time() - own) / max(len(times), 1)
-            print(f"{type(widget.parent()).__name__}: {own:.1f} ms of CPU a frame", file=sys.stderr)
+            print(f"{type(widget.parent()).__name__}: {median(own):.1f} ms of CPU a frame", file=sys.stderr)
         QTest.mouseRelease(widget, LEFT, pos=points[-1])
         widget.removeEventFilter(paints)
         self.settle()

@@ -14,6 +14,7 @@ from gui.widgets.tree_drawing.camera import Detail
 from gui.widgets.tree_drawing.scene import Scene
 
 CENTRED = Qt.AlignmentFlag.AlignCenter
+_ONE_LINE = CENTRED | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
 _FAINT = 0.6
 
 
@@ -87,7 +88,7 @@ def fitting(texts: Sequence[str], font: QFont, width: float) -> str:
 def paint_text(painter: QPainter, rect: QRectF, text: str, font: QFont, colour: str) -> None:
     painter.setFont(font)
     painter.setPen(QColor(colour))
-    painter.drawText(rect, CENTRED | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, text)
+    painter.drawText(rect, _ONE_LINE, text)
 
 
 def paint_pill(
