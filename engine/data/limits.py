@@ -1,6 +1,10 @@
 """How large a table may be."""
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from engine.errors import UserError
+from engine.wording import quoted
 
 MOST_ROWS = 10_000_000
 MOST_COLUMNS = 25_000
@@ -14,6 +18,7 @@ MOST_PACKING = 250  # how many times its own size a file may unpack to, when tha
 LARGE_UNPACKED = 100_000_000
 MOST_WORKBOOK_BYTES = 500_000_000  # unpacked
 MOST_WORKBOOK_CELLS = 20_000_000  # from A1 to the last row and column in use
+MOST_MAGNITUDE = 1e100  # and its inverse: squared errors overflow not far beyond, and so does drawing
 
 
 def check_shape(name: str, rows: int, columns: int) -> None:
@@ -24,6 +29,16 @@ def check_shape(name: str, rows: int, columns: int) -> None:
     ):
         if size > most:
             raise UserError(f"{name} has more than {most:,} {what}, the most that Timberline reads.")
+
+
+def check_magnitude(name: str, values: ArrayLike, purpose: str = "draw") -> None:
+    largest = np.nanmax(np.abs(values), initial=0)
+    if largest > MOST_MAGNITUDE or 0 < largest < 1 / MOST_MAGNITUDE:
+        size = "large" if largest > 1 else "small"
+        raise UserError(
+            f"The numbers in {quoted(name)} are too {size} to {purpose}: they reach {largest:.2g}. "
+            "Use other units, or logarithms."
+        )
 
 
 def check_bytes(name: str, unpacked: int, packed: int, most: int) -> None:

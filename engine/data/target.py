@@ -8,7 +8,7 @@ from engine.arrays import Floats
 from engine.data.choices import Choices, TwoClass, chosen_column, numbers_are_classes
 from engine.data.kinds import as_kind
 from engine.data.labels import keep_levels, level_counts, number_label
-from engine.data.limits import MOST_CLASSES
+from engine.data.limits import MOST_CLASSES, check_magnitude
 from engine.data.schema import Column, Kind
 from engine.data.table import Table
 from engine.errors import UserError
@@ -41,6 +41,7 @@ def checked_target(column: Column, values: Floats) -> tuple[Column, np.ndarray]:
     if not column.is_category:
         if values.min() == values.max():
             raise UserError(f"{name} is {number_label(values[0])} in every row: there is nothing to predict.")
+        check_magnitude(column.name, values, "predict")
         return column, values
     levels, values = keep_levels(column.levels, values, level_counts(values, len(column.levels)) > 0)
     if len(levels) == 1:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.data.limits import check_magnitude
 from engine.errors import UserError
 from engine.fitting import predictor
 from engine.progress import Progress
@@ -52,6 +53,7 @@ def partial_dependence(run: Run, variable: int, progress: Progress) -> Dependenc
     if not len(values):
         raise UserError(f"“{column.name}” has no values in the training rows.")
     grid = _level_grid(values) if column.is_category else _number_grid(values)
+    check_magnitude(column.name, grid)
     x = run.data.x[at_most(rows, _MOST_ROWS, seed)]
     shown = at_most(np.arange(len(x)), _CURVES, seed)
     predict, means, curves = predictor(run, progress), [], []

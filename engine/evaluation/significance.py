@@ -107,7 +107,7 @@ def _areas(a: Predictions, b: Predictions, positive: int, names: tuple[str, str]
     verdict = _verdict(p, z > 0, names, "ranks the rows better") if z else "The areas are the same."
     if math.isinf(z):
         verdict = "The difference has no variance in these rows, so this p is not to be relied on."
-    return Finding(title, f"Z = {z:.3f}", p, f"{areas} {verdict}")
+    return Finding(title, f"Z = {z:.3f}".replace("inf", "∞"), p, f"{areas} {verdict}")
 
 
 def _curves(a: Predictions, b: Predictions, positive: int, seed: int, progress: Progress) -> Finding:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
+from engine.data.limits import check_magnitude
 from engine.data.schema import Column, Schema
 from engine.errors import UserError
 from engine.models.registry import learner
@@ -121,6 +122,7 @@ def _axis(data: Dataset, name: str, frame: float, crop: bool) -> Axis:
         first, last = np.quantile(known, [0.01, 0.99], method="nearest").tolist()
         if cropped := 0 < last - first < (high - low) / 3:
             low, high = max(low, first - (last - first) / 4), min(high, last + (last - first) / 4)
+    check_magnitude(name, (low, high))
     margin = max((high - low) * 0.04, abs(high) * 1e-12) if high > low else abs(high) / 10 or 0.5
     return Axis(column, low - margin, high + margin, gaps, is_outcome, cropped)
 

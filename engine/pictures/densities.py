@@ -9,6 +9,7 @@ from engine.classifiers.abilities import HasAxes, HasDensities
 from engine.classifiers.algebra import blocks
 from engine.classifiers.gaussians import Gaussians
 from engine.data.dataset import Dataset
+from engine.data.limits import check_magnitude
 from engine.data.schema import Column
 from engine.maps.plane import plane_of
 from engine.maps.scatter import Scatter, scatter_of
@@ -49,6 +50,7 @@ def one_predictor(model: HasDensities, data: Dataset, predictor: int) -> Bells |
 
 def bells(gaussians: Gaussians, data: Dataset, predictor: int) -> Bells:
     """Each class's histogram takes the area of its prior, as its bell does."""
+    check_magnitude(data.schema.names[predictor], data.x[:, predictor])
     edges, heights = histogram(data.x[:, predictor], data.y, data.row_weights, len(data.schema.classes))
     areas = heights[gaussians.classes].sum(axis=1) * (edges[1] - edges[0])
     heights[gaussians.classes] *= (gaussians.priors / np.where(areas > 0, areas, 1))[:, None]

@@ -8,6 +8,7 @@ from engine.arrays import Bools, Floats, Ints
 from engine.classifiers.abilities import HasCoefficients
 from engine.classifiers.algebra import blocks
 from engine.data.dataset import Dataset
+from engine.data.limits import check_magnitude
 from engine.odds import logistic
 from engine.pictures.rug import jitter
 from engine.progress import Progress
@@ -50,6 +51,7 @@ def s_curve(
         values = np.concatenate([log_odds(data.x[part]) for part in blocks(len(data), len(model.coding))])
     else:
         values = data.x[:, predictor]
+        check_magnitude(data.schema.names[predictor], values)
     known = np.isfinite(values)
     is_category = predictor is not None and data.schema.predictors[predictor].is_category
     seen = values[known]

@@ -1,0 +1,40 @@
+"""Killing the real app while it writes."""
+
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+
+from engine.analysis import first_project
+from engine.data.reading import read_table
+from engine.project.opening import open_project
+from engine.project.saving import save_project
+from tests.stress.tables import mixed, written
+from tests.stress.tour import THOROUGH
+from tests.support import TESTS
+
+
+def test_a_kill_during_a_save_leaves_the_last_save_or_the_new_one(tmp_path, monkeypatch):
+    monkeypatch.setenv("TIMBERLINE_HOME", str(tmp_path / "home"))
+    random, path = Random(1), tmp_path / "work.timberline"
+    first = first_project(read_table(written(mixed(2, rows=20_000), tmp_path / "table.csv")))
+    save_project(replace(first, analysis=replace(first.analysis, models=()), runs=(), selected=None), path)
+    for _ in range(12 if THOROUGH else 1):
+        words = [sys.executable, "-m", "tests.stress.saver", path]
+        with subprocess.Popen(words, cwd=TESTS.parent, stdout=subprocess.PIPE) as saver:
+            try:
+                confirmed = [saver.stdout.readline()]
+                time.sleep(random.uniform(0, 0.2))
+                old_drafts = set(tmp_path.glob(".*.part"))
+                while saver.poll() is None and not set(tmp_path.glob(".*.part")) - old_drafts:
+                    time.sleep(0.001)
+                assert saver.poll() is None
+            finally:
+                saver.kill()
+            last = int([*confirmed, *saver.stdout][-1])
+        assert open_project(path).analysis.validation.seed in (last, last + 1)
+        for file in (path, *(tmp_path / "home").glob("autosave/*.timberline")):
+            np.testing.assert_array_equal(open_project(file).prepared.data.x, first.prepared.data.x)
