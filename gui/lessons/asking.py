@@ -96,10 +96,12 @@ class Asking(QWidget):
         self.choices: list[ChoiceButton] = []
         self.settings: OfferedSettings | None = None
         self.prompt = Label(role="heading", wrap=True)
-        self.field = QLineEdit(accessibleName="Your answer")
+        self.field = QLineEdit()
+        self.field.setAccessibleName("Your answer")
         self.field.returnPressed.connect(self._submit)
         self._unit = Label("%")
-        self._typing = boxed(row(self.field, self._unit, button("Check", self._submit), spacing=6))
+        self._check = button("Check", self._submit)
+        self._typing = boxed(row(self.field, self._unit, self._check, spacing=6))
         self.reading = Label(wrap=True)
         self.show_me = button("Show me", self.gave_up.emit, role="link")
         self._changing = column(spacing=4)
@@ -129,12 +131,8 @@ class Asking(QWidget):
         for number, choice in enumerate(self.choices, 1):
             choice.clicked.connect(partial(self._choose, number))
         self.settings = OfferedSettings(step, self._workspace) if step.offer else None
-        before: QWidget = self.prompt
         for each in filter(None, [self.settings, *self.choices]):
             self._changing.addWidget(each, 1)
-        for each in (*(self.settings.fields.values() if self.settings else ()), *self.choices):
-            self.setTabOrder(before, each)
-            before = each
         self.prompt.setText(staged.prompt)
         self.prompt.setVisible(bool(staged.prompt))
         self.field.clear()
@@ -147,6 +145,10 @@ class Asking(QWidget):
         self.hint("")
         self.arrange(self._strip)
         self.setVisible(bool(staged.prompt or step.offer))
+
+    def in_tab_order(self) -> list[QWidget]:
+        settings = self.settings.fields.values() if self.settings else ()
+        return [*settings, *self.choices, self.field, self._check, self.show_me]
 
     def clear(self) -> None:
         for each in filter(None, [self.settings, *self.choices]):

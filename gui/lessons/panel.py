@@ -1,11 +1,13 @@
 """The frame of a lesson: beside the views or, where the window is too narrow for that, beneath them."""
 
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QMenu, QWidget
 
 from engine.lessons.lesson import Lesson
+from engine.lessons.staging import Staged
 from gui.lessons.asking import direction
 from gui.lessons.page import UNLIMITED, Page
 from gui.text import button_text
@@ -79,6 +81,13 @@ class Panel(QFrame):
         self.back.setEnabled(index > 0)
         for number, action in enumerate(self.steps.actions()):
             action.setChecked(number == index)
+
+    def show_step(self, staged: Staged) -> None:
+        self.show_place(staged.step.number - 1)
+        self.page.show_step(staged)
+        order = [self.page.area, *self.page.asking.in_tab_order(), self.next, self.back, self.place]
+        for first, second in pairwise([*order, *self._tools.findChildren(IconButton)]):
+            self.setTabOrder(first, second)
 
     def take_focus(self) -> None:
         (self.next if self.folded else self.page.area).setFocus()

@@ -114,8 +114,7 @@ class Player(QObject):
     def _arrive(self, staged: Staged) -> None:
         self._job, self.index = None, staged.step.number - 1
         self._show(staged.start, staged.step.start.controls)
-        self.panel.show_place(self.index)
-        self.page.show_step(staged)
+        self.panel.show_step(staged)
         self.staged = staged
         if (view := staged.step.start.view) != self._workspace.view:
             self._warn(f"The view “{view}” does not suit this step's data or model.")

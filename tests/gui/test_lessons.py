@@ -151,6 +151,7 @@ def test_a_step_is_the_same_however_it_is_reached(app):
 def test_the_keyboard_alone_takes_a_step(app):
     player = start(app, 2)
     press(app, Qt.Key.Key_Right, Qt.KeyboardModifier.AltModifier)
+    assert player.index == 1
     for key in (Qt.Key.Key_F6, Qt.Key.Key_Tab, Qt.Key.Key_Tab, Qt.Key.Key_Space):
         press(app, key)
     assert (player.index, player.page.verdict.text()) == (1, "Right.")
