@@ -18,6 +18,7 @@ class Sample:
     rows: int
     target: str
     credit: str
+    score: str = ""  # a column that is already a score, which then stands in for the first tree
 
     @property
     def path(self) -> Path:

@@ -96,6 +96,10 @@ def usual_tried(schema: Schema) -> int:
     return max(math.isqrt(width) if schema.classes else width // 3, 1)
 
 
+def _usual_minsplit(schema: Schema) -> int:
+    return 2 if schema.classes else 6
+
+
 def fit(data: Dataset, params: Params, seed: int, progress: Progress, lean: bool = False) -> ForestModel:
     width, classes = data.x.shape[1], len(data.schema.classes)
     tried = params.get("m", width) or usual_tried(data.schema)
@@ -105,7 +109,7 @@ def fit(data: Dataset, params: Params, seed: int, progress: Progress, lean: bool
         tried=min(tried, width),
         depth=params["depth"] or _NO_DEPTH_LIMIT,
         minbucket=params["leaf"],
-        minsplit=max(params["minsplit"] or (2 if classes else 6), 2 * params["leaf"]),
+        minsplit=max(params["minsplit"] or _usual_minsplit(data.schema), 2 * params["leaf"]),
         exhaustive=_MOST_EXHAUSTIVE_LEVELS,
     )
     grown = grow_bagged(data, rules, params["trees"], seed, progress, lean)
@@ -127,8 +131,10 @@ _TREES = Integer(
 _TRIED = Integer(
     name="m",
     label="Predictors a split (m)",
-    help="How many random predictors a split may choose from (mtry). Fewer make the trees less alike.",
+    help="How many random predictors a split may choose from (mtry). Fewer make the trees less alike. "
+    "Automatic is √p of the p predictors for classes, and p/3 for a number.",
     automatic="√p, or p/3 for a number",
+    usual=lambda schema, _: usual_tried(schema),
     low=1,
     high=100_000,
     log=True,
@@ -159,6 +165,7 @@ _TREE_SIZE = (
         name="minsplit",
         label="Rows to split",
         help="A node with fewer drawn rows is not split. Automatic is 2 for classes and 6 for a number.",
+        usual=lambda schema, _: _usual_minsplit(schema),
         higher_is_simpler=True,
         low=2,
         high=1_000_000,

@@ -125,4 +125,4 @@ def figures(pictures: Sequence[Picture]) -> list[str]:
         source = f"data:image/png;base64,{base64.b64encode(picture.png).decode()}"
         extent = f'width="{size.width()}" height="{size.height()}"'
         lines[-1] += f'<img alt="{html.escape(picture.title)}" {extent} src="{source}">'
-    return [f'<p class="figures">{line}</p>' for line in lines]
+    return [f'<p class="figures" align="center">{line}</p>' for line in lines]

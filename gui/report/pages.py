@@ -82,7 +82,8 @@ def _belongs_with_next(block: QTextBlock, following: QTextBlock) -> bool:
     levels = [each.blockFormat().headingLevel() for each in (block.previous().previous(), block.previous())]
     if _SECTION in levels and following.blockFormat().headingLevel() != _SECTION:
         return True
-    return bool(block.blockFormat().headingLevel() or next_table or _IMAGE in block.text())
+    last_figure = _IMAGE in block.text() and _IMAGE not in following.text()
+    return bool(block.blockFormat().headingLevel() or next_table or last_figure)
 
 
 def _page(document: QTextDocument, block: QTextBlock, line: int) -> int:

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPoint, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent, QShowEvent
 
-from gui.text import escaped
 from gui.theme import faded, theme
+from gui.widgets.focus import ring_if_by_keyboard
 from gui.widgets.legend import Key
 from gui.widgets.plot_frame import PlotFrame
 
@@ -213,10 +213,7 @@ class Plot(pg.GraphicsView):
             axis.setGrid(45)
             axis.setZValue(-1000)
             axis.label.setFont(theme.font(12))
-            short = QFontMetrics(theme.font(12)).elidedText(label, Qt.TextElideMode.ElideRight, theme.px(340))
-            axis.setLabel(escaped(short), color=colours.muted)
-            axis.showLabel(bool(label))
-            axis.resizeEvent()  # centres the new label
+            axis.set_title(label)
         self.getAxis("bottom").setHeight(theme.px(40 if self._labels["bottom"] else 22))
 
     # Input
@@ -257,9 +254,5 @@ class Plot(pg.GraphicsView):
             event.ignore()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        # The focus ring is for those who came by keyboard.
-        self.setProperty(
-            "keyboard", event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
-        )
-        self.style().polish(self)
+        ring_if_by_keyboard(self, event)
         super().focusInEvent(event)

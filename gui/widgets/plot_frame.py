@@ -3,16 +3,33 @@
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QGraphicsGridLayout
 
+from gui.text import escaped
 from gui.theme import theme
 from gui.widgets.legend import Legend
 
+_LEGEND_SHARE = 0.26  # of the height, at most
+
 
 class _Axis(pg.AxisItem):
-    _label_html = ""
+    _label_html = _title = _shown_title = ""
+
+    def set_title(self, title: str) -> None:
+        self._title, self._shown_title = title, ""
+        self.resizeEvent()
+        self.showLabel(bool(title))
+
+    def resizeEvent(self, event: Any = None) -> None:
+        """The title is cut short where it would run off the plot."""
+        room = (self.height() if self.orientation == "left" else self.width()) + theme.px(24)
+        shown = QFontMetrics(theme.font(12)).elidedText(self._title, Qt.TextElideMode.ElideRight, int(room))
+        if shown != self._shown_title:
+            self._shown_title = shown
+            self.setLabel(escaped(shown), color=theme.colours.muted)
+        super().resizeEvent(event)
 
     def updateAutoSIPrefix(self) -> None:
         """pyqtgraph would show a labelled axis from 0 to 0.5 as 0 to 500. Only redraw."""
@@ -56,11 +73,14 @@ class PlotFrame(pg.GraphicsWidget):
         self.legend = Legend()
         self.axes = {side: _Axis(side, parent=self, linkView=self.box) for side in ("left", "bottom")}
         grid = QGraphicsGridLayout(self)
-        grid.setContentsMargins(2, 7, 12, 2)
+        grid.setContentsMargins(4, 5, 12, 2)
         grid.setSpacing(0)
-        grid.addItem(self.legend, 0, 1)
+        grid.addItem(self.legend, 0, 0, 1, 2)
         grid.addItem(self.axes["left"], 1, 0)
         grid.addItem(self.box, 1, 1)
         grid.addItem(self.axes["bottom"], 2, 1)
         grid.setRowStretchFactor(1, 100)
         grid.setColumnStretchFactor(1, 100)
+
+    def resizeEvent(self, event: Any) -> None:
+        self.legend.keep_within(_LEGEND_SHARE * self.height())

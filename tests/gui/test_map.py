@@ -170,3 +170,18 @@ def test_the_four_views_draw_an_awkward_table(app, tmp_path, text):
         assert app.show(key).caption and app.host.live and not app.host.warning.text()
     app.workspace.select(0)
     assert app.show("tuning").curve.complete
+
+
+def test_painting_by_keyboard(app, moons):
+    plot, before = moons.panels[0].plot, rows(app)
+    app.click(moons.brush.buttons[1])
+    assert "Space paints" in moons.caption
+    for key in (Qt.Key.Key_Right, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Space):
+        QTest.keyClick(plot, key)
+    app.settle()
+    assert len(rows(app)) == len(before) + 1 and app.workspace.threshold == 0.5
+    assert rows(app)[-1] == pytest.approx([plot.reach(20)[0], plot.reach(10)[1], 1], abs=0.01)
+    app.click(moons.brush.buttons["Move"])
+    QTest.keyClick(plot, Qt.Key.Key_Up, Qt.KeyboardModifier.ShiftModifier)
+    app.settle()
+    assert rows(app)[-1, 1] == pytest.approx(plot.reach(20)[1], abs=0.01)

@@ -1,6 +1,7 @@
 """Painting, moving and erasing the rows of generated data. One stroke is one undo step."""
 
 import math
+from collections.abc import Callable
 
 from PySide6.QtCore import Signal
 
@@ -23,8 +24,8 @@ _SPACING, _GRIP, _ERASER = 14, 12, 16  # pixels
 class Brush(Segments):
     drafted = Signal(object)  # the Scatter of the rows as the stroke has left them so far
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__("Tool", {INSPECT: INSPECT})
+    def __init__(self, workspace: Workspace, on_pick: Callable[[], object]) -> None:
+        super().__init__("Tool", {INSPECT: INSPECT}, lambda _: on_pick())
         self._workspace = workspace
         self.draft: GeneratedTable | None = None  # until the workspace has taken it over
         self._before: GeneratedTable | None = None  # during a stroke

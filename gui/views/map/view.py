@@ -11,6 +11,7 @@ from engine.wording import counted
 from gui.view import Missing, View
 from gui.views.map import captions
 from gui.views.map.brush import Brush
+from gui.views.map.key_cursor import HINT, KeyCursor
 from gui.views.map.panel import Panel
 from gui.views.map.slider import ThresholdSlider
 from gui.widgets.card import Card
@@ -29,7 +30,7 @@ class MapView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.bar = PlaneBar(self, (Others.TYPICAL, Others.CASE, Others.REFIT))
-        self.brush = Brush(workspace)
+        self.brush = Brush(workspace, self.threshold_moved)
         self.brush.drafted.connect(self._drafted)
         self._draft: Paced[Scatter | None] = Paced(self.background, None)
         self._scatter: Scatter | None = None
@@ -173,6 +174,7 @@ class MapView(View):
             marked
             or captions.reading(scatter, [panel.rule for panel in shown], self.mistakes.isChecked(), sliced),
             scatter.note,
+            HINT * self.brush.paints,
             f"Not shown: {counted(hidden, 'model')}." if hidden else "",
         )
         self.say(" ".join(filter(None, sentences)))
@@ -190,6 +192,7 @@ class MapView(View):
             )
         )
         plot.stepped.connect(self.threshold.nudge)
+        KeyCursor(plot, brush)
         return panel
 
     def _drafted(self, scatter: Scatter) -> None:
