@@ -17,6 +17,7 @@ from engine.run import Partition, Run, Spec
 from engine.running import run_spec
 from engine.stored import Stored
 from engine.warm_up import warm_up
+from engine.wording import free_name
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,10 @@ class Analysis(Stored):
 
     def with_model(self, spec: Spec, name: str = "") -> "Analysis":
         """Appends a model under the lowest free id and a name that no other has."""
-        name = name or learner(spec.learner).title
         names = {entry.name for entry in self.models}
-        free_name = next(each for n in count(1) if (each := name if n == 1 else f"{name} {n}") not in names)
+        name = free_name(name or learner(spec.learner).title, names.__contains__)
         free_id = next(n for n in count() if self.model(n) is None)
-        return replace(self, models=(*self.models, ModelEntry(free_id, free_name, spec)))
+        return replace(self, models=(*self.models, ModelEntry(free_id, name, spec)))
 
     def positive_class(self, data: Dataset) -> int:
         """Its position among the classes; 0 for regression."""

@@ -1,7 +1,7 @@
 """Loading a learner's compiled code, or compiling it on a first start, before it is needed."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import cache, partial
 from importlib import import_module
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.data.dataset import Dataset
 from engine.data.schema import Column, Kind, Schema, Task
+from engine.errors import UserError
 from engine.folds import Method, Validation
 from engine.models.registry import learner, learners
 from engine.progress import Progress
@@ -38,7 +39,8 @@ def warm_up(key: str, task: Task = Task.CLASSIFICATION) -> None:
     if task in method.tasks:
         small = {"trees": 2, "column": "a"}
         params = {p.name: small[p.name] for p in method.parameters if p.name in small}
-        run_spec(_tiny_data(task), Spec(key, params), Validation(Method.NONE), Progress())
+        with suppress(UserError):  # a learner may refuse these few rows, and still suit the user's
+            run_spec(_tiny_data(task), Spec(key, params), Validation(Method.NONE), Progress())
 
 
 def warm_up_all(progress: Progress) -> None:

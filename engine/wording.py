@@ -1,7 +1,8 @@
 """Numbers and lists as they appear in sentences, labels and tables."""
 
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 
 UNDEFINED = "undefined"
@@ -50,6 +51,12 @@ def suggestion(wanted: str, known: Sequence[str], plural: str) -> str:
     if near := get_close_matches(wanted.casefold(), by_folded, n=3, cutoff=0.7):
         return f"Did you mean {' or '.join(quoted(by_folded[name]) for name in near)}?"
     return f"The {plural} are {quoted_list(known, 12)}."
+
+
+def free_name(stem: str, is_taken: Callable[[str], bool], joiner: str = " ") -> str:
+    """The stem, or else the first of "stem 2", "stem 3"… that is not taken."""
+    names = itertools.chain([stem], (f"{stem}{joiner}{n}" for n in itertools.count(2)))
+    return next(name for name in names if not is_taken(name))
 
 
 def spreadsheet_text(text: str) -> str:

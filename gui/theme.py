@@ -131,6 +131,11 @@ class Theme(QObject):
             if on_screen is not LIGHT:
                 self.changed.emit()
 
+    @property
+    def look(self) -> tuple[Colours, int]:
+        """For a drawing that is kept: it must be made again when this changes."""
+        return self.colours, self.px(100)
+
     def px(self, size: float) -> int:
         """A size that follows text zoom and presentation mode."""
         return round(size * self.zoom * (_PRESENTATION_ZOOM if self.presenting else 1))

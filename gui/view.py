@@ -13,6 +13,7 @@ from engine.models.registry import learner
 from engine.progress import Progress
 from engine.run import Predictions, Run, Spec
 from gui.background import Background
+from gui.theme import theme
 from gui.workspace import Workspace
 
 Result = TypeVar("Result")
@@ -93,6 +94,11 @@ class View(QWidget):
     @property
     def predictions(self) -> Predictions:
         return self.run.on(self.workspace.partition)
+
+    @property
+    def colour(self) -> str:
+        """The selected model's."""
+        return theme.model_colour(self.workspace.selected or 0)
 
     def say(self, caption: str, warning: str = "") -> None:
         """The sentence under the view that tells what it shows now. Plain text."""

@@ -86,7 +86,7 @@ class ViewTabs(QWidget):
         workspace = self.workspace
         if workspace.prepared is None:
             return
-        tabs = list(dict.fromkeys(entry.tab for entry in self._for_task()))
+        tabs = [tab for tab in dict.fromkeys(entry.tab for entry in self._for_task()) if self._pages_of(tab)]
         wanted = VIEWS.get(workspace.view)
         tab = (
             wanted.tab

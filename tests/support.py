@@ -9,6 +9,8 @@ import pandas as pd
 from engine.data.dataset import Dataset
 from engine.data.samples import samples
 from engine.data.schema import Column, Kind, Schema
+from engine.models.registry import learner
+from engine.progress import Progress
 
 TESTS = Path(__file__).parent
 TARGETS = {"kyphosis": "Kyphosis", "letter": "lettr"} | {key: s.target for key, s in samples().items()}
@@ -39,3 +41,8 @@ def from_frame(frame, target):
 @cache
 def dataset(name):
     return from_frame(pd.read_csv(data_path(name)), TARGETS[name])
+
+
+def fit(key, data, seed=1, progress=None, **params):
+    method = learner(key)
+    return method.fit(data, method.complete(params), seed, progress or Progress())

@@ -3,17 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from engine.models.registry import learner
-from engine.progress import Progress
 from tests.support import from_frame
 
 
 def table(y, **columns):
     return from_frame(pd.DataFrame({**columns, "y": y}), "y")
-
-
-def fit(key, data, seed=1, progress=None, **params):
-    return learner(key).fit(data, learner(key).complete(params), seed, progress or Progress())
 
 
 def messy_table(seed, rows=120, classes=2, gaps=0.1):

@@ -71,7 +71,7 @@ def encode_column(
     table: Table, name: str, wanted: Column, training: Table | None = None
 ) -> tuple[Floats, Faults]:
     """The table's column `name` in the coding of `wanted`, and the cells that became missing by it."""
-    facts = table.facts[table.index(name)]
+    facts = table.facts_of(name)
     if table.column(name).kind == Kind.NUMBER and not wanted.is_category:
         texts, codes = np.unique(np.array(facts.stray_texts, object), return_inverse=True)
         return table.values_of(name), _grouped(texts.tolist(), codes, facts.stray_rows)
@@ -108,7 +108,7 @@ def _matching_names(table: Table, schema: Schema) -> list[str]:
 def _known(training: Table | None, name: str) -> tuple[Kind, ColumnFacts]:
     if training is None or name not in training.positions:
         return Kind.NUMBER, ColumnFacts()
-    return training.column(name).kind, training.facts[training.index(name)]
+    return training.column(name).kind, training.facts_of(name)
 
 
 def _numbers(labels: Sequence[str], facts: ColumnFacts, kind: Kind, trained: ColumnFacts) -> Floats:

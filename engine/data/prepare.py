@@ -100,7 +100,7 @@ def _lost_labels(table: Table, name: str, kind: Kind) -> list[str]:
     column = table.column(name)
     if kind != Kind.NUMBER:
         return []
-    numbers = labels_as_numbers(column.levels, column.kind, table.facts[table.index(name)])
+    numbers = labels_as_numbers(column.levels, column.kind, table.facts_of(name))
     lost = [column.levels[code] for code in np.flatnonzero(np.isnan(numbers))]
     if lost and len(lost) == len(numbers):
         raise UserError(f"{quoted(name)} cannot be numbers: it holds labels such as {quoted_list(lost[:2])}.")
@@ -207,7 +207,7 @@ def _notes(table: Table, choices: Choices, data: Dataset, leaks: tuple[str, ...]
         )
     for name in data.schema.names:
         if table.column(name).kind == Kind.DATE and choices.kinds.get(name) != Kind.CATEGORY:
-            first = "day" if table.facts[table.index(name)].day_first else "month"
+            first = "day" if table.facts_of(name).day_first else "month"
             notes.append(
                 f"{quoted(name)} counts days since 1970. In a date such as 01/02 the {first} is first."
             )

@@ -86,5 +86,8 @@ class Table(Stored):
     def column(self, name: str) -> Column:
         return self.columns[self.index(name)]
 
+    def facts_of(self, name: str) -> ColumnFacts:
+        return self.facts[self.index(name)]
+
     def values_of(self, name: str) -> Floats:
         return self.values[self.index(name)]

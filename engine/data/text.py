@@ -18,6 +18,8 @@ from engine.progress import Progress
 BLOCK_BYTES = 4_000_000
 _USUAL_LINE = 10_000
 _CONTROLS = re.compile(rb"[\x01-\x08\x0e-\x19]")
+_USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_EVERY_OTHER_BYTE_ZERO = re.compile(rb"(\0[^\0]){3}")
 _OTHER_FORMATS = {
     rb"%PDF-": "a PDF document",
     rb"\$FL[23]@": "an SPSS data file",
@@ -76,8 +78,7 @@ class Text:
         for number, (chunk, following) in enumerate(pairwise(chain(self._decoded(), [None]))):
             assert chunk is not None
             if b"\0" in chunk:  # fixed-width exports pad with a few
-                if count_byte(chunk, "\0") > len(chunk) / 3 or len(_CONTROLS.findall(chunk[:10_000])) > 3:
-                    raise self._binary()
+                self._check_zeros(chunk)
                 chunk = chunk.replace(b"\0", b"")
             block = rest + (chunk if number else chunk.removeprefix(codecs.BOM_UTF8))
             if following is None:
@@ -106,20 +107,16 @@ class Text:
         self._file.seek(0)
         stream = gzip.GzipFile(fileobj=self._file, mode="rb") if self.packed else self._file
         while chunk := stream.read(self.block_bytes):
-            chunk += stream.readline(_USUAL_LINE)
-            while (
-                chunk[-1] > 127
-                and len(chunk) < self.block_bytes + 2 * _USUAL_LINE
-                and (more := stream.read(2))
-            ):
-                chunk += more  # so that no letter is cut in two where the encoding is judged
-            yield chunk
+            rest = stream.readline(_USUAL_LINE)
+            while rest[-1:] > b"\x7f" and len(rest) < 2 * _USUAL_LINE and (more := stream.read(2)):
+                rest += more  # so that no letter is cut in two where the encoding is judged
+            yield chunk + rest
 
     def _decoded(self) -> Iterator[bytes]:
         decoder = None
         try:
             for chunk in self._raw():
-                if self.encoding is None and chunk.isascii() and not _is_wide(chunk):
+                if self.encoding is None and chunk.isascii():
                     yield chunk
                     continue
                 self.encoding = self.encoding or self._encoding_of(chunk)
@@ -132,15 +129,17 @@ class Text:
             raise UserError(f"{self.name} is not all {title} text. Choose its encoding on import.") from error
 
     def _encoding_of(self, chunk: bytes) -> str:
-        wide = _is_wide(chunk)
-        chunk = chunk[: min(len(chunk) // 4 * 4, 100_000)] if wide else chunk
-        known = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"] if wide else ["utf_8", "cp1252"]
-        matches = from_bytes(
-            chunk, cp_isolation=known, threshold=0.5 if wide else 100, preemptive_behaviour=False
-        )
-        # Bytes are hardly ever valid UTF-8 by chance, however odd the text looks.
-        match = next((match for match in matches if "utf_8" in match.could_be_from_charset), matches.best())
-        if match is None and (wide or _CONTROLS.search(chunk)):
+        whole = chunk[:-1] if len(chunk) % 2 and chunk[-1] < 128 else chunk  # UTF-16 comes in pairs
+        # A table never looks like prose. With one letter to judge, the library asks only what decodes.
+        match = from_bytes(
+            whole,
+            steps=1,
+            chunk_size=1,
+            threshold=100,
+            cp_isolation=_USUAL_ENCODINGS,
+            preemptive_behaviour=False,
+        ).best()
+        if match is None and _CONTROLS.search(chunk):
             raise self._binary()
         if match is None:
             raise UserError(
@@ -148,16 +147,19 @@ class Text:
             )
         return match.encoding
 
+    def _check_zeros(self, chunk: bytes) -> None:
+        if _EVERY_OTHER_BYTE_ZERO.search(chunk[:200]):
+            raise UserError(
+                f"{self.name} is binary, or UTF-16 with no byte order mark. "
+                "If it is a table, choose UTF-16 LE or BE on import."
+            )
+        if count_byte(chunk, "\0") > len(chunk) / 3 or len(_CONTROLS.findall(chunk[:10_000])) > 3:
+            raise self._binary()
+
     def _binary(self) -> UserError:
         return UserError(
             f"{self.name} is a binary file, not a table. Save the table as CSV or xlsx, and open that."
         )
-
-
-def _is_wide(chunk: bytes) -> bool:
-    """In UTF-16, separators and digits come with a zero byte each."""
-    marked = chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return marked or chunk[:2000].count(0) > len(chunk[:2000]) / 4
 
 
 def _even_line_ends(block: bytes) -> bytes:

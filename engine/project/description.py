@@ -21,6 +21,7 @@ from engine.models.parameters import Choice, Hidden, Parameter
 from engine.models.registry import learner
 from engine.project.predicting import Predictor
 from engine.run import BALANCE, CALIBRATE, Run
+from engine.selecting import largest
 from engine.wording import counted, listed, number, percent, quoted
 
 Rows = list[list[str]]  # the first is the header
@@ -87,9 +88,7 @@ def _described(column: Column, values: np.ndarray) -> list[str]:
         summary = ""
     elif column.is_category:
         counts = level_counts(known, len(column.levels))
-        summary = listed(
-            [f"{column.levels[k]} ({counts[k]:,})" for k in np.argsort(-counts, kind="stable")], 4
-        )
+        summary = listed([f"{column.levels[k]} ({counts[k]:,})" for k in largest(counts)], 4)
     else:
         summary = f"{number(known.min())} to {number(known.max())}, mean {number(mean_of(known))}"
     return [f"{len(values) - len(known):,}", summary]

@@ -83,13 +83,10 @@ def write_csv(
 def cell_texts(column: Column, values: Floats | Ints) -> Iterator[str]:
     for start in range(0, len(values), _BATCH):
         for value in values[start : start + _BATCH].tolist():
-            yield (
-                ""
-                if math.isnan(value)
-                else column.levels[int(value)]
-                if column.levels
-                else number_label(value)
-            )
+            if math.isnan(value):
+                yield ""
+            else:
+                yield column.levels[int(value)] if column.levels else number_label(value)
 
 
 def _csv(rows: Iterable[Sequence[str]]) -> bytes:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.data.schema import Column
-from engine.folds import Method, assign_folds, hold_out
+from engine.folds import Method, assign_folds, held_out
 from engine.models.cart import cp_folds
 from engine.progress import Progress
 from engine.project.exporting import cell_texts, write_csv
@@ -18,12 +17,13 @@ from engine.project.files import file_name, write_bytes
 from engine.scripts.plan import DATA_FILE, FOLD, PYTHON_FILE, R_FILE, ROW, WEIGHT, Plan, Step, written_levels
 from engine.scripts.python_script import python_script
 from engine.scripts.r_script import r_script
+from engine.wording import free_name
 
 
 def new_folder(parent: Path, table_name: str) -> Path:
     """A name that is free, so that scripts which the user has edited are never replaced."""
     name = f"{file_name(Path(table_name).stem)} code"
-    return next(path for n in count(1) if not (path := parent / (f"{name} {n}" if n > 1 else name)).exists())
+    return parent / free_name(name, lambda each: (parent / each).exists())
 
 
 def export_scripts(plan: Plan, folder: Path, progress: Progress = Progress()) -> None:
@@ -46,9 +46,7 @@ def _test_folds(plan: Plan) -> Ints:
     data, validation = plan.data, plan.validation
     if validation.method == Method.CV:
         return assign_folds(data, validation.folds, validation.seed) + 1
-    if validation.method == Method.HOLDOUT:
-        return hold_out(data, validation.holdout_share, validation.seed).astype(np.int64)
-    return np.zeros(len(data), np.int64)
+    return held_out(data, validation).astype(np.int64)
 
 
 def _cp_folds(step: Step, rows: Dataset) -> Ints:

@@ -5,7 +5,6 @@ import textwrap
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import count
 from typing import Any
 
 from engine import __version__
@@ -18,7 +17,7 @@ from engine.models.parameters import Params
 from engine.models.registry import learner
 from engine.project.predicting import Predictor
 from engine.run import Run
-from engine.wording import spreadsheet_text
+from engine.wording import free_name, spreadsheet_text
 
 DATA_FILE, R_FILE, PYTHON_FILE = "data.csv", "analysis.R", "analysis.py"
 ROW, FOLD, WEIGHT = "row", "test_fold", "row_weight"
@@ -173,9 +172,7 @@ def _plain_names(names: list[str], reserved: Iterable[str]) -> list[str]:
     stems = [_stem(name) for name in names]
     result = [""] * len(names)
     for j in sorted(range(len(names)), key=lambda j: stems[j] != names[j]):
-        result[j] = next(
-            each for n in count(1) if (each := f"{stems[j]}_{n}" if n > 1 else stems[j]) not in taken
-        )
+        result[j] = free_name(stems[j], taken.__contains__, "_")
         taken.add(result[j])
     return result
 

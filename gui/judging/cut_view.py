@@ -9,7 +9,6 @@ from engine.evaluation.summary import row_notes
 from gui.judging.curve_plots import ThresholdPlot
 from gui.judging.sides import Sides
 from gui.judging.threshold_bar import ThresholdBar
-from gui.theme import theme
 from gui.view import Missing, View
 from gui.workspace import Workspace
 
@@ -41,10 +40,6 @@ class CutView(View):
         for plot in plots:
             plot.moved.connect(self._move_to)
             plot.settled.connect(self.workspace.threshold_settled)
-
-    @property
-    def colour(self) -> str:
-        return theme.model_colour(self.workspace.selected or 0)
 
     def missing(self) -> Missing | None:
         if missing := super().missing():

@@ -18,8 +18,6 @@ from gui.widgets.plot import Plot
 from gui.widgets.table import Cell
 from gui.workspace import Workspace
 
-NOT_APPLICABLE = Cell("–", float("nan"), muted=True)
-
 
 def metric_cell(key: str, value: float | None, bold: bool = False) -> Cell:
     if value is None:

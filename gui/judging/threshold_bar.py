@@ -4,19 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.evaluation import best
 from engine.evaluation.sketch import CurvePicture, threshold_text
 from engine.models.parameters import Number
-from gui.widgets.controls import Label, Picker, boxed, row
+from gui.widgets.controls import NOTCHES, Label, Picker, boxed, row, slider
 from gui.widgets.glossary import TermLabel
 from gui.widgets.number_field import NumberField
 from gui.worker import Job
 from gui.workspace import Workspace
-
-NOTCHES = 1000
 
 
 @dataclass(frozen=True)
@@ -44,15 +41,6 @@ _GOALS = {
     "sensitivity": _Goal("Wanted sensitivity", best.for_sensitivity, (_wanted("sensitivity"),)),
     "specificity": _Goal("Wanted specificity", best.for_specificity, (_wanted("specificity"),)),
 }
-
-
-def slider(name: str) -> QSlider:
-    made = QSlider(Qt.Orientation.Horizontal)
-    made.setRange(0, NOTCHES)
-    made.setSingleStep(NOTCHES // 100)
-    made.setPageStep(NOTCHES // 10)
-    made.setAccessibleName(name)
-    return made
 
 
 class _ThresholdField(NumberField):

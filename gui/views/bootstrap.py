@@ -99,7 +99,7 @@ class BootstrapView(View):
     def _colour(self, draws: int) -> Colour:
         if draws == 0:
             return theme.colours.faint
-        return faded(theme.model_colour(self.workspace.selected or 0), {1: 0.3, 2: 0.75}.get(draws, 1))
+        return faded(self.colour, {1: 0.3, 2: 0.75}.get(draws, 1))
 
     def _draw_rows(self, bag: Bag) -> None:
         draws, ids = bag.draws[:_MOST_TILES], bag.row_ids[:_MOST_TILES]

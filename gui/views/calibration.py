@@ -89,7 +89,7 @@ class CalibrationView(View):
         self._describe(now, stages.get("Before"), name)
 
     def _draw(self, now: Reliability, before: Reliability | None, name: str) -> None:
-        plot, colours, colour = self.plot, theme.colours, theme.model_colour(self.workspace.selected or 0)
+        plot, colours, colour = self.plot, theme.colours, self.colour
         start_unit_square(plot)
         plot.set_labels(f"Mean score for {name}", f"Share that truly are {name}")
         plot.set_range(UNIT, (-0.12, 1))

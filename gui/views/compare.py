@@ -8,13 +8,12 @@ from engine.run import Partition
 from engine.wording import listed, number
 from gui.judging import standings as shared
 from gui.judging.curve_plots import PRECISION_LABELS
-from gui.judging.standings import NOT_APPLICABLE, Styled
-from gui.theme import theme
+from gui.judging.standings import Styled
 from gui.view import Missing, View
 from gui.widgets.card import Card
 from gui.widgets.controls import boxed, column, row
 from gui.widgets.plot import Plot
-from gui.widgets.table import Cell, TableView
+from gui.widgets.table import NOT_APPLICABLE, Cell, TableView
 from gui.workspace import Workspace
 
 _FOR_CLASSES = ("accuracy", "sensitivity", "specificity", "f1", "brier")
@@ -101,7 +100,7 @@ class CompareView(View):
             columns.append(("Rows", "The rows that were scored.", rows))
         headers, tips, cells = zip(*columns, strict=True)
         self.table.set_rows(headers, list(zip(*cells, strict=True)), tips)
-        self.table.setFixedHeight(theme.px(25) * min(len(found), _MOST_LINES_SHOWN) + theme.px(42))
+        self.table.show_lines(min(len(found), _MOST_LINES_SHOWN), spare=8)  # for a scroll bar
         selected = self.workspace.selected
         self.table.choose_row(self._ids.index(selected) if selected in self._ids else None)
 

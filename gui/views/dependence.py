@@ -90,7 +90,7 @@ class DependenceView(View):
         with_singles = self.singles.isChecked() and len(shown) == 1
         keys = [class_keys(classes)[k] for k in shown] if len(shown) > 1 else []
         for rank, k in enumerate(shown):
-            colour = theme.class_colour(k) if classes else theme.model_colour(self.workspace.selected or 0)
+            colour = theme.class_colour(k) if classes else self.colour
             for curve in found.curves[:, :, k] if with_singles else ():
                 plot.line(places, curve, faded(colour, 0.3), 1)
             if predictor.is_category:

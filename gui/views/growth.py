@@ -18,7 +18,7 @@ from gui.widgets.controls import button, check_box, column
 from gui.widgets.legend import Key
 from gui.widgets.plot import DASHED, DOTTED, SOLID
 from gui.widgets.stage_plot import Dot, StagePlot
-from gui.widgets.table import Cell, TableView
+from gui.widgets.table import NOT_APPLICABLE, Cell, TableView
 from gui.workspace import Workspace
 
 _DASHES = {
@@ -103,7 +103,7 @@ class GrowthView(View):
                 for partition in kinds
             ]
         )
-        self.table.setFixedHeight(theme.px(25) * min(max(len(self.models), 1), _TABLE_LINES) + theme.px(34))
+        self.table.show_lines(min(max(len(self.models), 1), _TABLE_LINES))
         self._read_off()
         selected = [k for k, model in enumerate(self.models) if model.entry.id == self.workspace.selected]
         self.table.choose_row(selected[0] if selected else None)
@@ -183,13 +183,8 @@ class GrowthView(View):
         return [
             Cell(model.entry.name, swatch=theme.model_colour(model.entry.id)),
             Cell(f"{stage:,}", stage),
-            *(
-                Cell("–", np.nan, muted=True) if e is None else Cell(error_text(self.data.schema, e), e)
-                for e in errors
-            ),
-            Cell(f"{model.lowest():,}", model.lowest())
-            if model.is_ensemble
-            else Cell("–", np.nan, muted=True),
+            *(NOT_APPLICABLE if e is None else Cell(error_text(self.data.schema, e), e) for e in errors),
+            Cell(f"{model.lowest():,}", model.lowest()) if model.is_ensemble else NOT_APPLICABLE,
         ]
 
     def _describe(self, model: Curves | None) -> None:

@@ -11,13 +11,13 @@ from engine.evaluation.text import MEANINGS, SHORT_TITLES
 from engine.run import BALANCE, GivenScore, Run
 from engine.wording import number, percent
 from gui.judging import standings as shared
-from gui.judging.standings import NOT_APPLICABLE, Styled
+from gui.judging.standings import Styled
 from gui.theme import theme
 from gui.view import Missing, View
 from gui.widgets.card import Card
 from gui.widgets.controls import button, column, row
 from gui.widgets.plot import SOLID, Plot
-from gui.widgets.table import Cell, TableView
+from gui.widgets.table import NOT_APPLICABLE, Cell, TableView
 from gui.workspace import Workspace
 
 _METRICS = ("auc", "sensitivity", "specificity", "ppv", "balanced_accuracy", "accuracy", "brier", "log_loss")
@@ -108,7 +108,7 @@ class ImbalanceView(View):
             headers, list(zip(*columns, strict=True)), [*tips, *(MEANINGS[key] for key in _METRICS)]
         )
         self.table.choose_row(self._line)
-        self.table.setFixedHeight(theme.px(25) * len(found) + theme.px(34))
+        self.table.show_lines(len(found))
 
     def _choose(self, line: int) -> None:
         self._line = line

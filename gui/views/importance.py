@@ -34,7 +34,7 @@ class ImportanceView(View):
 
     def refresh(self) -> None:
         run = self.run
-        names, colour = run.data.schema.names, theme.model_colour(self.workspace.selected or 0)
+        names, colour = run.data.schema.names, self.colour
         self._splits.setVisible(isinstance(run.model, HasImportance))
         if isinstance(run.model, HasImportance):
             shares = run.model.importance / (run.model.importance.sum() or 1)

@@ -13,6 +13,7 @@ from engine.progress import Progress
 from engine.project.exporting import FLAG, answer_headers, export_predictions, export_scores
 from engine.project.predicting import NO_ANSWER, Answers, Predictor
 from engine.run import Predictions
+from engine.selecting import largest
 from engine.wording import counted, fixed, number, quoted
 from gui.file_dialogs import ask_to_open, ask_to_save, write_in_background
 from gui.theme import theme
@@ -21,8 +22,8 @@ from gui.widgets.card import Card
 from gui.widgets.case_editor import CaseEditor
 from gui.widgets.controls import Label, ShortLabel, boxed, button, column, row
 from gui.widgets.empty_state import EmptyState
-from gui.widgets.rows_table import value_cell
 from gui.widgets.table import Cell, TableView
+from gui.widgets.table_cells import table_cell
 from gui.workspace import Workspace
 
 _INVITATION = (
@@ -96,7 +97,7 @@ class PredictView(View):
             self.shares.setText(f"An estimate of {quoted(schema.target.name)}.")
             return
         self.answer.setText(f"Predicted: {self._predicted(self.predictor, scores).text}")
-        likeliest = (-scores[0]).argsort(kind="stable")[:_MOST_CLASSES_SHOWN]
+        likeliest = largest(scores[0], _MOST_CLASSES_SHOWN)
         shares = ", ".join(f"{schema.classes[k]} {fixed(scores[0, k])}" for k in likeliest)
         self.shares.setText(f"{'Probability' if run.gives_probabilities else 'Score'}: {shares}")
 
@@ -135,7 +136,7 @@ class PredictView(View):
             if j < first_input:
                 return Cell(fixed(answers.scores[line, j - 2]), answers.scores[line, j - 2])
             if j < first_input + len(rows.columns):
-                return value_cell(rows.columns[j - first_input], rows.values[j - first_input][line])
+                return table_cell(rows, line, j - first_input)
             return Cell(flag)
 
         self.table.set_source([*headers, *rows.names, *[FLAG] * bool(answers.notes)], len(rows), cell)

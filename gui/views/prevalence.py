@@ -11,10 +11,9 @@ from gui.judging.cut_view import CutView
 from gui.judging.matrix_card import MatrixCard
 from gui.judging.metric_list import MetricList
 from gui.judging.score_plots import draw_metric_lines
-from gui.judging.threshold_bar import NOTCHES, slider
 from gui.theme import theme
 from gui.widgets.card import Card
-from gui.widgets.controls import button, column, row
+from gui.widgets.controls import NOTCHES, button, column, row, slider
 from gui.widgets.glossary import TermLabel
 from gui.widgets.legend import Key
 from gui.widgets.number_field import NumberField

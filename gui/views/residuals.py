@@ -62,24 +62,25 @@ class ResidualsView(View):
 
     def _draw(self, found: Residuals) -> None:
         colours, target = theme.colours, self.run.data.schema.target.name
-        colour = theme.model_colour(self.workspace.selected or 0)
         marked = marked_among(self.run, self.predictions, self.workspace.marks)[found.drawn]
         for plot in (self.fitted, self.residuals):
             x, y = self._coordinates(plot, found)
             plot.clear()
-            plot.points(x, y, faded(colour, 0.45 if len(x) > 300 else 0.8), size=6)
+            plot.points(x, y, faded(self.colour, 0.45 if len(x) > 300 else 0.8), size=6)
             plot.points(x[marked], y[marked], colours.ink, size=9, hollow=True)
         ends = np.array([found.observed, found.predicted])
         span = float(ends.min()), float(ends.max())
         self.fitted.line(span, span, colours.muted, 1, DASHED)
         self.fitted.set_range(span, span)
         self.fitted.set_labels(f"Observed {target}", f"Predicted {target}")
-        self.fitted.set_legend([Key("Row", colour, "o"), Key("Perfect", colours.muted, dash=DASHED)])
+        self.fitted.set_legend([Key("Row", self.colour, "o"), Key("Perfect", colours.muted, dash=DASHED)])
         self.residuals.guide(0, colours.muted)
         self.residuals.line(*found.trend, colours.ink)
         self.residuals.set_range()
         self.residuals.set_labels(f"Predicted {target}", "Observed − predicted")
-        self.residuals.set_legend([Key("Row", colour, "o"), Key("Mean residual", colours.ink, dash=SOLID)])
+        self.residuals.set_legend(
+            [Key("Row", self.colour, "o"), Key("Mean residual", colours.ink, dash=SOLID)]
+        )
 
     def _describe(self, found: Residuals) -> None:
         rows, r2, notes = len(self.predictions.rows), found.metrics["r2"], row_notes(self.predictions)

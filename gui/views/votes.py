@@ -129,7 +129,7 @@ class VotesView(View):
             self.grid.set_legend(voted + [silent] * (not counted_in.all()))
 
     def _draw_numbers(self, votes: Votes, truth: float) -> None:
-        colour, counted_in = theme.model_colour(self.workspace.selected or 0), self._counted(votes)
+        colour, counted_in = self.colour, self._counted(votes)
         heights = np.concatenate(
             [[truth], votes.running[:, 0], [] if votes.ballots is None else votes.ballots]
         )

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtWidgets import QDialog, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from engine.errors import UserError
 from engine.models.parameters import ClassMatrix, PerClass
 from gui.theme import theme
-from gui.widgets.controls import Label, button, column, row
+from gui.widgets.controls import Label, button, column
+from gui.widgets.dialog import Dialog
 
 
-class ClassGrid(QDialog):
+class ClassGrid(Dialog):
     """`on_set` gets the numbers, or None for the automatic ones."""
 
     def __init__(
@@ -22,10 +23,9 @@ class ClassGrid(QDialog):
         on_set: Callable[[Any], object],
         parent: QWidget,
     ) -> None:
-        super().__init__(parent)
+        super().__init__(parent, parameter.label, "Apply")
         self._parameter, self._on_set = parameter, on_set
         self._is_matrix = isinstance(parameter, ClassMatrix)
-        self.setWindowTitle(parameter.label)
         count = len(classes)
         if self._is_matrix:
             fresh = [[float(i != j) for j in range(count)] for i in range(count)]
@@ -43,32 +43,22 @@ class ClassGrid(QDialog):
         for i, numbers in enumerate(rows):
             for j, number in enumerate(numbers):
                 self.grid.setItem(i, j, QTableWidgetItem(f"{number:.10g}"))
-        self._problem = Label(role="warning", wrap=True)
-        self.apply = button("Apply", self._apply, role="primary")
-        buttons = row(
-            button("Use the default", lambda: self._finish(None)),
-            None,
-            button("Cancel", self.reject),
-            self.apply,
-        )
-        intro = Label(parameter.help, wrap=True)
-        self.setLayout(
-            column(intro, self.grid, self._problem, buttons, stretch=self.grid, margins=(16, 16, 16, 16))
-        )
+        body = column(Label(parameter.help, wrap=True), self.grid, stretch=self.grid)
+        self.set_body(body, button("Use the default", self._use_default))
         self.resize(theme.px(460), theme.px(min(190 + 30 * count, 520)))
 
-    def _apply(self) -> None:
-        self.apply.setFocus()  # ends the editing of a cell
+    def confirm(self) -> None:
+        self.ok.setFocus()  # ends the editing of a cell
         cells = [
             [self.grid.item(i, j) for j in range(self.grid.columnCount())]
             for i in range(self.grid.rowCount())
         ]
         rows = [[cell.text().replace(",", ".") if cell else "" for cell in line] for line in cells]
         try:
-            self._finish(self._parameter.read(rows if self._is_matrix else [line[0] for line in rows]))
+            self._on_set(self._parameter.read(rows if self._is_matrix else [line[0] for line in rows]))
         except UserError:
-            self._problem.setText("Every cell needs a number of 0 or more.")
+            raise UserError("Every cell needs a number of 0 or more.") from None
 
-    def _finish(self, value: Any) -> None:
-        self._on_set(value)
+    def _use_default(self) -> None:
+        self._on_set(None)
         self.accept()

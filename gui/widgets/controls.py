@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSlider,
     QStyle,
     QStyleOptionComboBox,
     QStylePainter,
@@ -37,6 +38,7 @@ Margins = tuple[int, int, int, int]
 Stretch = QWidget | QLayout | tuple[int, ...] | None
 
 GAP = 8
+NOTCHES = 1000  # of a slider
 _PICKER_FRAME = 35  # the pixels of its padding and arrow
 
 
@@ -140,6 +142,16 @@ def check_box(text: str, on_toggle: Callable[[], object], checked: bool = False,
     return made
 
 
+def slider(name: str) -> QSlider:
+    """An arrow key moves it by a hundredth, and a page key by a tenth."""
+    made = QSlider(Qt.Orientation.Horizontal)
+    made.setRange(0, NOTCHES)
+    made.setSingleStep(NOTCHES // 100)
+    made.setPageStep(NOTCHES // 10)
+    made.setAccessibleName(name)
+    return made
+
+
 class IconButton(QToolButton):
     """`icon` is a Phosphor name, such as `play`."""
 
@@ -219,7 +231,8 @@ class Picker(QComboBox):
         option: Any = QStyleOptionComboBox()
         self.initStyleOption(option)
         option.currentText = self._shown_text()
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 

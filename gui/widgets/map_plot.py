@@ -159,7 +159,7 @@ class MapPlot(Plot):
     def _frame(self, plane: Plane) -> None:
         x, y = plane.x, plane.y
         self.box.setRange(xRange=(x.start, x.high), yRange=(y.start, y.high), padding=0)
-        if self._framed == (framed := (plane, theme.colours, theme.px(100))):
+        if self._framed == (framed := (plane, theme.look)):
             return
         self._framed = framed
         self.set_labels(x.column.name, y.column.name)

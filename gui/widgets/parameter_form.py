@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from engine.data.prepare import Prepared
@@ -125,9 +125,7 @@ class ParameterForm(QWidget):
 
     def _open_grid(self, parameter: declared.PerClass, edit: Callable[[Any], None]) -> None:
         classes = self._prepared.data.schema.classes
-        dialog = ClassGrid(parameter, classes, self._values.get(parameter.name), edit, self)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.open()
+        ClassGrid(parameter, classes, self._values.get(parameter.name), edit, self).open()
 
 
 def settings_grid() -> QGridLayout:

@@ -57,6 +57,9 @@ class Cell:
     muted: bool = False
 
 
+NOT_APPLICABLE = Cell("–", math.nan, muted=True)
+
+
 class _Cells(QAbstractTableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
@@ -178,6 +181,10 @@ class TableView(QTableView):
         """Be just as tall as the rows need, up to so many."""
         self._most_lines = most
         self._spread()
+
+    def show_lines(self, count: int, spare: int = 0) -> None:
+        """Be just as tall as the header, so many rows and `spare` pixels."""
+        self.setFixedHeight(theme.px(_LINE_HEIGHTS[0]) * count + theme.px(34 + spare))
 
     def choose_row(self, row: int | None) -> None:
         """Select a row without signalling it."""

@@ -14,7 +14,7 @@ from tests.benchmarks.problems import categories, cp_folds, with_dummies
 
 
 def timberline(model, given, training, held_out):
-    from tests.learning import fit
+    from tests.support import fit
 
     if model == "tree":
         training = replace(training, folds=cp_folds(training))

@@ -15,9 +15,9 @@ from engine.boosting import grower
 from engine.errors import Cancelled
 from engine.folds import hold_out
 from engine.models import boosting
-from engine.models.registry import learner
 from engine.progress import Progress
-from tests.support import dataset, from_frame
+from tests.support import dataset, fit, from_frame
+from tests.trees import table
 
 BOTH = ["adaboost", "boosting"]
 
@@ -26,14 +26,6 @@ BOTH = ["adaboost", "boosting"]
 def _scikit_learn_on_one_thread():
     with threadpool_limits(1):  # its threads spin, which crawls on a busy machine
         yield
-
-
-def fit(key, data, progress=None, seed=1, **params):
-    return learner(key).fit(data, learner(key).complete(params), seed, progress or Progress())
-
-
-def table(y, **columns):
-    return from_frame(pd.DataFrame(columns | {"y": y}), "y")
 
 
 def parted(name):
@@ -208,7 +200,7 @@ def test_a_round_fits_its_residuals():
 def test_cancel_stops_the_fit(key):
     progress = Progress(on_preview=lambda _: progress.cancel())
     with pytest.raises(Cancelled):
-        fit(key, dataset("titanic"), progress, trees=10_000)
+        fit(key, dataset("titanic"), progress=progress, trees=10_000)
 
 
 @pytest.mark.parametrize("key", BOTH)

@@ -17,8 +17,8 @@ from engine.trees.codes import LEFT, RIGHT
 from engine.trees.routing import route
 from engine.trees.tree import Split
 from engine.trees.wording import condition, cut_text
-from tests.support import dataset
-from tests.trees import fit, messy_table, table
+from tests.support import dataset, fit
+from tests.trees import messy_table, table
 
 
 def nodes(model, data):

@@ -15,8 +15,8 @@ from engine.progress import Progress
 from engine.trees import bagging
 from engine.trees.abilities import Bagged
 from engine.trees.routing import route
-from tests.support import TESTS, dataset
-from tests.trees import fit, messy_table, table
+from tests.support import TESTS, dataset, fit
+from tests.trees import messy_table, table
 
 RANGER = json.loads((TESTS / "reference" / "forests.json").read_text("utf-8"))
 

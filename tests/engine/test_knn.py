@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose
 
 from engine.errors import UserError
 from engine.models import knn
-from tests.learning import R, fit
-from tests.support import dataset, from_frame
+from tests.learning import R
+from tests.support import dataset, fit, from_frame
 
 
 @pytest.mark.parametrize("name", R["knn"])

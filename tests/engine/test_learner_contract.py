@@ -16,8 +16,7 @@ from engine.models.parameters import Number, NumberColumn
 from engine.models.registry import learner, learners
 from engine.progress import Progress
 from engine.stored import Stored
-from tests.learning import fit
-from tests.support import dataset, from_frame
+from tests.support import dataset, fit, from_frame
 
 # A learner that takes a column of ready-made scores learns nothing.
 LEARNERS = [m for m in learners() if not any(isinstance(p, NumberColumn) for p in m.parameters)]

@@ -6,8 +6,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from engine.errors import UserError
-from tests.learning import R, fit, some
-from tests.support import data_path, dataset, from_frame
+from tests.learning import R, some
+from tests.support import data_path, dataset, fit, from_frame
 
 KYPHOSIS = pd.read_csv(data_path("kyphosis"))
 

@@ -9,8 +9,8 @@ from engine.classifiers.detached import library_is_running
 from engine.errors import Cancelled, UserError
 from engine.models import svm
 from engine.progress import Progress
-from tests.learning import R, fit
-from tests.support import dataset
+from tests.learning import R
+from tests.support import dataset, fit
 
 
 def scaled(data):

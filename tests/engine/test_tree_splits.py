@@ -13,8 +13,8 @@ from engine.trees.printing import tree_text
 from engine.trees.probing import Probe
 from engine.trees.routing import Step, path, reaches, route, route_grove
 from engine.trees.tree import Split
-from tests.support import dataset
-from tests.trees import fit, messy_table
+from tests.support import dataset, fit
+from tests.trees import messy_table
 
 
 def impurity(data, rows, weights, information=False):

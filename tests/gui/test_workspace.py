@@ -74,7 +74,7 @@ def test_costs_set_in_their_grid_move_the_default_threshold(app):
     app.click(app.sidebar.settings.form.fields["loss"])
     grid = app.window.findChild(ClassGrid)
     grid.grid.item(1, 0).setText("4")
-    app.click(grid.apply)
+    app.click(grid.ok)
     app.wait_until(lambda: app.workspace.run.loss is not None)
     assert app.workspace.threshold == pytest.approx(0.2)
 

@@ -164,7 +164,7 @@ class ColumnList(Card):
 
 def why(prepared: Prepared, name: str, use: Use) -> str:
     """What there is to say about a column's role, if anything."""
-    reason = prepared.table.facts[prepared.table.index(name)].reason
+    reason = prepared.table.facts_of(name).reason
     if name in prepared.giveaways:
         return "It gives the target away. Is it known before the outcome is?"
     return f"Not a predictor by default, because {reason}." if reason and use != Use.TARGET else ""

@@ -69,7 +69,7 @@ class TwoClassDialog(Dialog):
     ) -> None:
         super().__init__(parent, "Make two classes", "Make two classes")
         self._workspace, self._target = workspace, spread.column
-        self._facts = prepared.table.facts[prepared.table.index(self._target.name)]
+        self._facts = prepared.table.facts_of(self._target.name)
         now = prepared.choices.two_class or TwoClass()
         name = quoted(self._target.name)
         self.label = Picker("Class", {level: level for level in self._target.levels[:MOST_LEVELS]})
@@ -123,7 +123,7 @@ class FilterDialog(Dialog):
         added = Filter(name, condition)
         if condition in COMPARISONS:
             text = self.value.text().strip()
-            number = typed_number(text, self._kind, self._table.facts[self._table.index(name)])
+            number = typed_number(text, self._kind, self._table.facts_of(name))
             added = replace(added, number=number, labels=(text,) if self._kind == Kind.DATE else ())
         elif condition != Condition.PRESENT:
             items = (self.labels.item(index) for index in range(self.labels.count()))

@@ -36,7 +36,7 @@ class DistributionPlot(Plot):
         self.hovered.connect(self._explain)
 
     def show_distribution(self, spread: Distribution, classes: tuple[str, ...], shares: bool) -> None:
-        wanted = (spread, shares, theme.colours, theme.px(100))
+        wanted = (spread, shares, theme.look)
         if wanted == self._drawn:
             return
         self.spread, self._classes, self._drawn, self._bar = spread, classes, wanted, -1

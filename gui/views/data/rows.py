@@ -52,9 +52,7 @@ class Rows(Card):
             return sorted_rows(prepared, rows, *sorting) if sorting else rows, marked
 
         found = self._view.compute("Finding the rows", (prepared, marks, subset, sorting), find)
-        if found is None or self._drawn == (
-            drawn := (prepared, marks, subset, sorting, theme.colours, theme.px(100))
-        ):
+        if found is None or self._drawn == (drawn := (prepared, marks, subset, sorting, theme.look)):
             return
         self._drawn, (self._rows, marked) = drawn, found
         title = counted(len(self._rows), "row")

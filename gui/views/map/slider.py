@@ -1,24 +1,17 @@
 """The workspace's threshold, within reach of the map."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.wording import fixed
-from gui.widgets.controls import Label, row
+from gui.widgets.controls import NOTCHES, Label, row, slider
 from gui.workspace import Workspace
-
-_NOTCHES, _STEP = 1000, 10
 
 
 class ThresholdSlider(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setMaximum(_NOTCHES)
-        self.slider.setSingleStep(_STEP)
-        self.slider.setPageStep(10 * _STEP)
-        self.slider.setAccessibleName("Threshold")
+        self.slider = slider("Threshold")
         self.slider.actionTriggered.connect(lambda: self._set(self.slider.sliderPosition()))
         self.slider.sliderReleased.connect(workspace.threshold_settled)
         self.figure = Label()
@@ -29,11 +22,11 @@ class ThresholdSlider(QWidget):
         # A steady width, so that the slider stays put under the pointer.
         self.figure.setMinimumWidth(self.figure.fontMetrics().horizontalAdvance("0.0000"))
         if not self.slider.isSliderDown():
-            self.slider.setValue(round(min(max(threshold, 0), 1) * _NOTCHES))
+            self.slider.setValue(round(min(max(threshold, 0), 1) * NOTCHES))
 
     def nudge(self, steps: int) -> None:
         if self.isVisible():
-            self._set(min(max(self.slider.value() + _STEP * steps, 0), _NOTCHES))
+            self._set(min(max(self.slider.value() + self.slider.singleStep() * steps, 0), NOTCHES))
 
     def _set(self, notch: int) -> None:
-        self._workspace.set_threshold(notch / _NOTCHES, settled=not self.slider.isSliderDown())
+        self._workspace.set_threshold(notch / NOTCHES, settled=not self.slider.isSliderDown())

@@ -26,7 +26,7 @@ class RoundChart(Card):
     def draw(self, films: Sequence[Film], entries: Sequence[ModelEntry], stage: int) -> None:
         says = films[0].says if len(films) == 1 else None
         self.kind.setVisible(says is not None)
-        key = (films, entries, self.kind.value, theme.colours, theme.px(100))
+        key = (films, entries, self.kind.value, theme.look)
         if key != self._drawn:
             self._drawn = key
             if says is not None and self.kind.value == "say":

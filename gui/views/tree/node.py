@@ -84,7 +84,7 @@ class NodePanel(QWidget):
 
     def show_cuts(self, cuts: Cuts | None) -> None:
         self.plot_card.setVisible(cuts is not None)
-        if self.plotted and (drawn := (cuts, theme.colours, theme.px(100))) != self._drawn:
+        if self.plotted and (drawn := (cuts, theme.look)) != self._drawn:
             self._drawn = drawn
             assert self._account
             key, index = self._plotted

@@ -81,7 +81,7 @@ class PruningPanel(QWidget):
         self._cps, self._params, self._model_id = cps, params, self._workspace.selected
         if not self._holding:
             self.row = chosen_row
-        if (drawn := (cps, theme.colours, theme.px(100))) != self._drawn:
+        if (drawn := (cps, theme.look)) != self._drawn:
             self._drawn = drawn
             self._draw(cps)
             self._fill_table(cps)

@@ -55,5 +55,4 @@ class RootHelp(QWidget):
             lambda costs: workspace.set_params("Set costs", loss=costs),
             self,
         )
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()

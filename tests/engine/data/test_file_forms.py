@@ -15,6 +15,7 @@ from engine.data.inspection import inspect_table
 from engine.data.prepare import prepare
 from engine.data.reading import read_pasted, read_table, written_rows
 from engine.data.samples import samples
+from engine.errors import UserError
 from tests.support import TARGETS, TESTS, data_path, dataset
 from tests.tables import cells, contents, noted, ods, xlsx
 
@@ -98,8 +99,6 @@ FORMS = {
     "all quoted": lambda rows: saved(rows, quoting=csv.QUOTE_ALL),
     "bom": lambda rows: saved(rows, quoting=csv.QUOTE_ALL).encode("utf_8_sig"),
     "utf-16": lambda rows: saved(rows, "\t", "\r\n").encode("utf_16"),
-    "utf-16 be unmarked": lambda rows: saved(rows).encode("utf_16_be"),
-    "utf-16 le unmarked": lambda rows: saved(rows).encode("utf_16_le"),
     "windows-1252": lambda rows: saved(commas(rows), ";", "\r\n").encode("cp1252"),
     "gzip": lambda rows: gzip.compress(saved(rows).encode()),
     "quoted decimal commas": lambda rows: saved(commas(rows)),
@@ -199,9 +198,25 @@ def test_where_the_table_starts_and_ends(read, text, names, rows):
 
 
 @pytest.mark.parametrize("encoding", ["utf_8", "cp1252", "utf_16"])
-@pytest.mark.parametrize("label", ["€ and £", "é", "µ°", "–"])
+@pytest.mark.parametrize("label", ["€ and £", "é", "µ°", "–", "José", "½", "¿Qué?"])
 def test_short_files_in_each_encoding(read, encoding, label):
     assert cells(read(f"a,b\n1,x{label}\n".encode(encoding)), "b") == [f"x{label}"]
+
+
+@pytest.mark.parametrize("encoding", ["utf_8", "utf_8_sig", "utf_16"])
+@pytest.mark.parametrize("label", ["😀", "√√ √", "東京", "Ж", "€"])
+@pytest.mark.parametrize("rows", [1, 50])
+def test_files_that_look_nothing_like_prose(read, encoding, label, rows):
+    assert cells(read(("a,b" + f"\n1,{label}" * rows).encode(encoding)), "b") == [label] * rows
+
+
+@pytest.mark.parametrize("encoding", ["utf_16_le", "utf_16_be"])
+@pytest.mark.parametrize("name", ["iris", "penguins"])
+def test_utf_16_with_no_mark_is_read_once_it_is_chosen(read, encoding, name):
+    text = saved(clean_rows(name))
+    with pytest.raises(UserError, match="UTF-16 with no byte order mark"):
+        read(text.encode(encoding))
+    assert contents(read(text.encode(encoding), encoding=encoding)) == contents(read(text))
 
 
 def test_an_accent_far_into_the_file(read, small_blocks):
