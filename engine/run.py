@@ -132,7 +132,7 @@ class Run(Stored):
         scores = self.model.predict(x)
         return scores if self.calibrator is None else self.calibrator.apply(scores)
 
-    @property
+    @cached_property
     def gives_probabilities(self) -> bool:
         return not isinstance(self.model, GivenScore) or self.model.is_probability or bool(self.calibrator)
 

@@ -1,6 +1,7 @@
 """Starting the window."""
 
 import gc
+import os
 import sys
 from pathlib import Path
 
@@ -59,5 +60,7 @@ def start(file: Path | None) -> MainWindow:
 
 
 def run_window(file: Path | None) -> int:
-    _window = start(file)
+    window = start(file)
+    # Leaving at once, the app waits for no compiling and for no tidying of memory.
+    window.closed.connect(lambda: os._exit(0))
     return QApplication.exec()

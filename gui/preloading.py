@@ -65,3 +65,8 @@ def _build(window: MainWindow) -> Iterator[None]:
         workbench.views.host.show_view(_FIRST_VIEW)
         yield
         workbench.ensurePolished()
+    yield
+    # Qt's first standard icon is slow: it reads the desktop's icon theme, then loads the image plug-ins.
+    QtGui.QIcon.hasThemeIcon("edit-clear")
+    yield
+    QtWidgets.QLineEdit().setClearButtonEnabled(True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, cast
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from engine.analysis import Analysis, ModelEntry, Project
@@ -68,6 +68,7 @@ class Workspace(QObject):
         self.fits = Fits(self)
         self.file_worker = Worker(self)  # reading, preparing, saving and exporting
         self.view_worker = Worker(self)
+        self.score_worker = Worker(self)  # the sidebar's scores wait for no view, and no view for them
         self.history = QUndoStack(self)
         self.history.setUndoLimit(_UNDO_STEPS)
         self.fits.changed.connect(self.changed)
@@ -138,7 +139,7 @@ class Workspace(QObject):
 
     @property
     def workers(self) -> tuple[Worker, ...]:
-        return self.file_worker, self.fits.worker, self.view_worker
+        return self.file_worker, self.fits.worker, self.view_worker, self.score_worker
 
     # Whole projects
 
@@ -230,8 +231,10 @@ class Workspace(QObject):
             same = [entry for entry in analysis.models if reuse and entry.spec == spec]
             analysis = analysis if same else analysis.with_model(spec, name)
             ids.append((same or analysis.models)[-1].id)
-        self.change(text, models=analysis.models)
-        self.select(ids[0])
+        with QSignalBlocker(self):  # so that all is redrawn once
+            self.change(text, models=analysis.models)
+            self.select(ids[0])
+        self.changed.emit()
         return ids
 
     def edit_model(self, text: str, edited: ModelEntry) -> None:

@@ -23,7 +23,7 @@ class ModelList(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self._scores = Background(workspace.view_worker, self)
+        self._scores = Background(workspace.score_worker, self)
         self.add = button("+ Add", lambda: None, tip="Add a model")
         self.add.setMenu(AddModelMenu(workspace, self))
         self._measure = ShortLabel(role="muted")
@@ -113,5 +113,5 @@ class ModelList(QWidget):
         return self._scores.get(
             f"Scoring model {entry.id + 1}",
             (predictions, positive),
-            lambda _: headline(predictions, positive),
+            lambda progress: headline(predictions, positive, progress),
         )

@@ -1,30 +1,38 @@
-"""Times the engine against its peers, and prints the tables of docs/speed.md."""
+"""Times the engine against its peers, and the window, and prints the tables of docs/speed.md."""
 
 import argparse
 import sys
 import time
 from functools import partial
 
-from tests.benchmarks import costs, page
+from tests.benchmarks import costs, page, window
 from tests.benchmarks.jobs import JOBS
 from tests.benchmarks.problems import NAMES, USUAL
 from tests.benchmarks.races import race
 
 QUICK = {"growth": costs.growth, "reading": costs.reading, "machine": costs.machine}
 HEAVY = {"compiling": costs.compiling, "memory": costs.memory}
+WINDOW = {"window": window.measure, "first-start": partial(window.measure, ["first_start"])}
 
 
 def main():
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     add = parser.add_argument
-    add("--jobs", nargs="+", choices=[*JOBS, *QUICK, *HEAVY], default=[*JOBS, *QUICK], help="only these")
+    add(
+        "--jobs",
+        nargs="+",
+        choices=[*JOBS, *QUICK, *HEAVY, *WINDOW],
+        default=[*JOBS, *QUICK],
+        help="only these",
+    )
     add("--heavy", dest="jobs", action="store_const", const=[*HEAVY], help="only compiling and memory")
+    add("--window", dest="jobs", action="store_const", const=[*WINDOW], help="only the window")
     add("--data", nargs="+", choices=NAMES, default=USUAL, help="race on these")
     add("--write", action="store_true", help="also put each table in its place in docs/speed.md")
     arguments = parser.parse_args()
     if arguments.write and arguments.data != USUAL:
         parser.error("the page's tables hold the usual data, so --write cannot go with --data")
-    sections = {key: partial(race, key, arguments.data) for key in JOBS} | QUICK | HEAVY
+    sections = {key: partial(race, key, arguments.data) for key in JOBS} | QUICK | HEAVY | WINDOW
     for key in arguments.jobs:
         start = time.perf_counter()
         text = sections[key]()

@@ -125,7 +125,7 @@ def drags(app):
     app.workspace.set_params("", cp=0.0, prune="none")
     yield "A frame of the pruning drag, spam", _sweep(app, _show(app, "tree").pruning.plot), " ms", 33.3
     _show(app, "growth")
-    app.step("", app.host.empty.action.click)
+    app.step("comparing", app.host.empty.action.click)
     yield app.longest_pause("“Compare ensembles” on spam")
     yield "A frame of scrubbing those ensembles", _sweep(app, app.host.view.plot), " ms", 33.3
 
@@ -134,8 +134,8 @@ def _pan(app):
     canvas = _show(app, "tree").canvas
     path = [QPoint(100 + 8 * abs(step), 300) for step in range(-40, 41)]
     frames = []
-    for _ in range(5):
-        canvas.zoom(4)
+    for factor in (1.5, 3, 4, 4, 4):
+        canvas.zoom(factor)
         frames.append(app.frame(canvas, path))
     leaves = int(canvas.splits.sum()) + 1
     assert leaves >= 5_000
@@ -213,7 +213,7 @@ def large(app):
     yield app.longest_pause("reading 1,000,000 rows and growing their tree")
     _visit(app, _general_views(), partial(_glimpse, app))
     yield app.longest_pause("opening a view, 1,000,000 rows")
-    app.step("", _show(app, "threshold").matrix.chosen.emit, 0, 0)
+    app.step("cell", _show(app, "threshold").matrix.chosen.emit, 0, 0)
     yield app.longest_pause("listing the rows of a matrix cell, 1,000,000 rows")
     _saving(app, "million.timberline", app.window.documents.keeper.save_as)
     scores = _show(app, "predict").scores.menu()
@@ -226,7 +226,9 @@ def large(app):
     delay = max(app.cancel_delay(grow, workspace.fits.worker, after) for after in (0.15, 0.5, 1))
     yield "Cancel, inside one unpruned tree of 1,000,000 rows (worst of 3 moments)", delay, " ms", 200
     workspace.change("", models=())
-    app.step("", partial(_add, app, "tree", cp=0.0, minsplit=300, minbucket=60, cp_folds=0, prune="none"))
+    app.step(
+        "huge tree", partial(_add, app, "tree", cp=0.0, minsplit=150, minbucket=30, cp_folds=0, prune="none")
+    )
     yield app.longest_pause("growing and drawing a tree of thousands of leaves")
     yield _pan(app)
 
@@ -264,12 +266,18 @@ def wide(app):
     yield app.longest_pause("20,000 columns")
 
 
+def _give_up(*error):
+    sys.__excepthook__(*error)
+    os._exit(1)
+
+
 def _run_window(file):
     app = Watch(application.start(file), "verbose" in sys.argv[3:])
+    sys.excepthook = _give_up  # the app would carry on
     scene = globals()[sys.argv[1]]
     if scene not in (start, hasty_start, first_start):
         _warmed_up(app)
-    print(json.dumps(list(scene(app))))
+    print(json.dumps(list(scene(app))), flush=True)
     app.workspace.history.setClean()
     app.window.close()
 
