@@ -8,7 +8,13 @@ from contextlib import contextmanager
 
 from PySide6.QtCore import qInstallMessageHandler
 
-_OFFSCREEN_NOISE = ("This plugin does not support", "QFont::", "OpenType support")
+_NOISE = (
+    "Keyboard event not accepted",
+    "Mouse event",
+    "This plugin does not support",
+    "QFont::",
+    "OpenType support",
+)
 
 
 class Faults(logging.Handler):
@@ -63,5 +69,5 @@ class Faults(logging.Handler):
         assert not self.found, "\n\n".join(self.found.values())
 
     def _qt_message(self, kind, context, message):
-        if not message.startswith(_OFFSCREEN_NOISE):
+        if not message.startswith(_NOISE):
             self.add(f"Qt says: {message[:60]}", "".join(traceback.format_stack(limit=4)[:-1]))

@@ -1,17 +1,20 @@
 """A user who does anything at all, and seldom waits."""
 
 import itertools
+import time
 from dataclasses import replace
 from random import Random
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
 
+from engine.lessons.catalogue import catalogue
 from engine.maps.generated import SHAPE
 from gui.theme import theme
 from gui.view_registry import VIEWS
 from gui.widgets.card import Card
 from gui.widgets.generator_bar import start_generated
+from gui.worker import Job
 from tests.gui.dialogs import choose, file_menu
 from tests.stress import gestures
 from tests.stress.screen import controls, name_of, shown, turn
@@ -31,7 +34,9 @@ _WEIGHTS = {
     "undo": 3,
     "redo": 1.5,
     "cancel": 1.5,
+    "hold_up": 3,
     "load": 2,
+    "begin_lesson": 0.3,
     "save": 0.7,
     "reopen": 0.7,
     "close": 0.2,
@@ -66,7 +71,7 @@ class Monkey:
             name = self.random.choice(("load", "load", "reopen", "use_a_menu"))
         with self.faults.during(name):
             self.use_the_dialog(dialog) if dialog else getattr(self, name)()
-            turn(self.random.choice((0, 0, 0, 0.005, 0.02, 0.06)))
+            turn(self.random.choice((0, 0, 0, 0.005, 0.01, 0.04)))
 
     def close_dialogs(self):
         for dialog in self._other_windows():
@@ -148,6 +153,12 @@ class Monkey:
     def cancel(self):
         self.workspace.cancel()
 
+    def hold_up(self):
+        """Jobs on small data are over too soon."""
+        self.random.choice(self.workspace.workers).submit(
+            Job("Waiting", lambda _: time.sleep(0.3), cancellable=False)
+        )
+
     def load(self):
         if self.random.random() < 0.2:
             self._note("generated")
@@ -156,6 +167,9 @@ class Monkey:
             path = self._any_table()
             self._note(path.name)
             self.window.documents.open(path)
+
+    def begin_lesson(self):
+        self.window.course.open(self.random.choice(catalogue()[:3]).path, self.random.randrange(5))
 
     def save(self):
         choose(file_menu(self.window), "Save")

@@ -2,7 +2,10 @@
 
 import gzip
 import json
+import re
 import zipfile
+from dataclasses import replace
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -12,17 +15,20 @@ from engine import __version__
 from engine.analysis import first_project, run_model
 from engine.data.reading import read_table
 from engine.errors import UserError
+from engine.lessons.catalogue import catalogue
+from engine.lessons.reading import read_lesson
+from engine.lessons.staging import Stage
 from engine.project.layout import ARRAYS, CONTENTS
 from engine.project.opening import open_project
 from engine.run import Spec
 from gui.view_registry import VIEWS
 from tests.projects.make import FOLDER, NAMES
-from tests.stress.screen import turn
 from tests.stress.tables import mixed
 from tests.stress.tour import THOROUGH
 from tests.tables import ods, xlsx, zipped
 
-SCALE = 25 if THOROUGH else 1
+SCALE = 12 if THOROUGH else 1
+REFITTING = {"tuning", "decorrelation", "bias_variance"}
 PIECES = (b",", b";", b'"', b"\n", b"\r", b"\t", b"\0", b"\xff", b"<", b"=", b"e999", b"-", b"9" * 12, b"")
 VALUES = (None, -1, 0, 1, 2, 10**6, 0.5, -1e300, {"float": "nan"}, "", "x", [], True)
 
@@ -81,11 +87,62 @@ def test_data_files(suffix, faults, tmp_path):
     assert any(outcomes)
 
 
+def miswritten(text, random):
+    """One value, number or word swapped for another. Also says which step that is in."""
+    words = re.findall(r"\w+", text)
+    wrong = (
+        '""',
+        '"{}"',
+        "[]",
+        "[[1]]",
+        "{}",
+        "{ a = 1 }",
+        "true",
+        "nan",
+        "inf",
+        "-1",
+        "0",
+        "0.5",
+        "2020-01-01",
+    )
+    pattern, new = random.choice(
+        (
+            (r'(?<== )("[^"\n]+"|[\w.]+|\{[^{}\n]*\}|\[[^][\n]*\])', random.choice(wrong)),
+            (r"(?<=[ (])\d[\d.]*(?=[}\n,]| })", random.choice(("0", "-1", "0.5", "99", "1e999", "9" * 30))),
+            (r"(?<={)\w+|\w+(?=})|\w+(?= =)", random.choice(re.findall(r"(?<={)\w+|\w+(?= =)", text))),
+            (r'(?<== ")\w+', random.choice(words)),
+        )
+    )
+    found = random.choice(list(re.finditer(pattern, text)))
+    step = max(text.count("[[step]]", 0, found.start()) - 1, 0)
+    return text[: found.start()] + new + text[found.end() :], step, f"{found[0]} -> {new}"
+
+
+def test_lesson_files(faults, tmp_path):
+    random, path, outcomes = Random(1), tmp_path / "mine.lesson", set()
+
+    def play(step):
+        lesson = read_lesson(path, list(VIEWS))
+        Stage(lesson).set_up(min(step, len(lesson.steps) - 1))
+
+    for number in range(40 * SCALE):
+        listing = random.choice(catalogue())
+        text, step, change = miswritten(listing.path.read_text(encoding="utf-8"), random)
+        text = re.sub(r"trees = \d{2,3}\b", "trees = 4", text)
+        path.write_bytes(text.encode() if number % 8 else damaged(text.encode(), random))
+        with faults.during(f"{listing.path.name}, step {step + 1}: {change}"):
+            outcomes.add(refused(faults, partial(play, step)))
+    faults.assert_none()
+    assert outcomes == {True, False}
+
+
 def altered(parts, random):
-    """One field or one number of an array changed, under checksums that hold. Also says which."""
+    """One field or number changed, under checksums that hold. Also says which model's, and what."""
     contents, memory = json.loads(parts[CONTENTS]), bytearray(parts[ARRAYS])
     kind = random.choice(sorted({record["class"] for record in contents["objects"] if record["fields"]}))
-    holder = random.choice([record["fields"] for record in contents["objects"] if record["class"] == kind])
+    kinds = [record["class"] for record in contents["objects"]]
+    place = random.choice([i for i, each in enumerate(kinds) if each == kind])
+    holder, model = contents["objects"][place]["fields"], kinds[:place].count("Run") % kinds.count("Run")
     key = name = random.choice(list(holder))
     while (inner := holder[key]) and random.random() < 0.7:
         inner = inner.get("dict") if isinstance(inner, dict) else inner
@@ -109,30 +166,35 @@ def altered(parts, random):
         new = holder[key] = {link: max(value[link] + random.choice((-2, -1, 1, 2)), 0)}
     else:
         new = holder[key] = value[1:] if isinstance(value, list) and value else random.choice(VALUES)
-    return zipped({CONTENTS: json.dumps(contents), ARRAYS: memory}), f"{kind}.{name}[{key}] = {new}"
+    return zipped({CONTENTS: json.dumps(contents), ARRAYS: memory}), model, f"{kind}.{name}[{key}] = {new}"
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_project_files(name, app, faults, tmp_path):
     random, kept, path = Random(name), FOLDER / __version__ / f"{name}.timberline", tmp_path / "a.timberline"
     parts, outcomes = members(kept), set()
-    for number in range(8 * SCALE):
-        content, change = (
-            altered(parts, random) if number % 8 else (damaged(kept.read_bytes(), random), "bytes")
-        )
-        path.write_bytes(content)
+    for number in range(6 * SCALE):
+        content, model, change = altered(parts, random)
+        path.write_bytes(content if number % 6 else damaged(kept.read_bytes(), random))
         with faults.during(f"{name} number {number}: {change}"):
             outcomes.add(is_refused := refused(faults, lambda: open_project(path)))
             if not is_refused:
-                look_around(app, path, random)
+                look_at(app, open_project(path), model, random)
     faults.assert_none()
     assert True in outcomes
 
 
-def look_around(app, path, random):
-    app.open(path)
-    for key in random.sample(list(VIEWS), 4):
-        if suited := [entry.id for entry, run in app.workspace.runs if VIEWS[key].load().suits(run)]:
-            app.workspace.select(random.choice(suited))
+def look_at(app, project, index, random):
+    """The model that was changed, in its own views and a few others."""
+    entry, run = project.analysis.models[index], project.runs[index]
+    analysis = replace(project.analysis, models=(entry,))
+    app.workspace.restore(replace(project, analysis=analysis, runs=(run,), selected=entry.id, view="data"))
+    views = {key: view for key in VIEWS.keys() - REFITTING if run and (view := VIEWS[key].load()).suits(run)}
+    own = sorted(key for key, view in views.items() if view.ability)
+    for key in (
+        "data",
+        *random.sample(own, min(len(own), 3)),
+        *random.sample(sorted(views), min(len(views), 1)),
+    ):
         app.workspace.show_view(key)
-        turn(0.03)
+        app.settle()

@@ -1,0 +1,98 @@
+"""On large data a job takes a while, and the user carries on. Here a worker is held up instead."""
+
+import threading
+from contextlib import contextmanager
+from random import Random
+
+import pytest
+from shiboken6 import isValid
+
+from engine.data.choices import with_target
+from engine.folds import Validation
+from gui import file_dialogs
+from gui.widgets.card import Card
+from gui.worker import Job
+from tests.stress import gestures
+from tests.stress.monkey import Monkey
+from tests.stress.screen import controls, name_of, painted_text, shown, turn
+from tests.stress.tables import mixed, written
+from tests.stress.tour import THOROUGH, add_every_model, tour
+
+
+@contextmanager
+def held_up(worker):
+    go_on = threading.Event()
+    worker.submit(Job("Waiting", lambda _: go_on.wait(), cancellable=False))
+    try:
+        yield
+    finally:
+        go_on.set()
+
+
+def change_target(app, name):
+    workspace = app.workspace
+    workspace.change_data("Change target", with_target(workspace.analysis.table, workspace.choices, name))
+
+
+@pytest.mark.parametrize(
+    "then", [lambda app: change_target(app, "x1"), lambda app: app.window.documents.open_sample("iris")]
+)
+def test_cancelling_what_followed_an_undo_leaves_the_undone_work_on_show(app, tmp_path, then):
+    app.open(written(mixed(2), tmp_path / "table.csv"))
+    change_target(app, "group")
+    app.settle()
+    with held_up(app.workspace.file_worker):
+        app.workspace.history.undo()
+        then(app)
+        app.workspace.cancel()
+    app.settle()
+    assert app.workspace.snapshot().prepared.data.schema.target.name == "y"
+
+
+def test_a_fitted_model_gets_its_score_in_the_list_even_after_cancel(app, tmp_path):
+    app.open(written(mixed(2), tmp_path / "table.csv"))
+    with held_up(app.workspace.view_worker):
+        app.workspace.change("Change validation", validation=Validation(folds=3))
+        app.wait_until(lambda: not app.workspace.fit.pending)
+        app.workspace.cancel()
+    app.settle()
+    assert 0.5 < float(app.sidebar.models.list.topLevelItem(0).text(1)) <= 1
+
+
+@pytest.mark.skipif(not THOROUGH, reason="the random user meets a sample of these")
+@pytest.mark.parametrize(("before", "after"), [(5, 2), (2, 0), (0, 3)])
+def test_the_old_picture_can_be_used_while_the_new_one_is_awaited(
+    app, faults, tmp_path, monkeypatch, before, after
+):
+    workspace, random, projects = app.workspace, Random(1), []
+    for classes in (after, before):
+        app.open(
+            written(
+                mixed(classes, rows=90 if classes == before else 30, tag=f"t{classes}"), tmp_path / "t.csv"
+            )
+        )
+        workspace.change("Change validation", validation=Validation(folds=3))
+        add_every_model(app)
+        projects.append(workspace.snapshot())
+    monkey = Monkey(app, faults, tmp_path, 1)  # answers any question
+    monkeypatch.setattr(file_dialogs, "_chosen", lambda dialog: None)
+    for key in tour(app, faults):
+        learner = workspace.entry.spec.learner
+        with held_up(workspace.view_worker):
+            workspace.restore(projects[0])
+            workspace.select(next((m.id for m in workspace.models if m.spec.learner == learner), 0))
+            workspace.show_view(key)
+            turn()
+            with faults.during(f"{key}: drawing"):
+                painted_text(app.host)
+                workspace.set_threshold(0.3)
+                workspace.set_case(3)
+            for widget in 3 * (controls(app.host) + [card.content for card in shown(app.host, Card)]):
+                if isValid(widget) and widget.isVisible() and name_of(widget) != "Copy or save":
+                    with faults.during(f"{key}: {name_of(widget)}"):
+                        gestures.use(widget, random, turn)
+                        turn()
+                        monkey.close_dialogs()
+            workspace.restore(projects[1])
+    monkey.stop()
+    faults.assert_none()
