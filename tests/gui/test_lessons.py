@@ -114,6 +114,26 @@ def test_a_task_follows_a_real_drag(app):
     assert not page.outcome.isVisible()
 
 
+@pytest.mark.parametrize(
+    ("lesson", "step", "buttons"),
+    [
+        (6, 1, ["Show CART's choice", "Go to CART's split", "Keep this split"]),
+        (7, 4, ["Smallest error"]),
+        (7, 6, ["New folds"]),
+        (9, 5, ["Isotonic"]),
+    ],
+)
+def test_a_task_is_done_with_the_views_own_buttons(app, lesson, step, buttons):
+    player = start(app, lesson, step)
+    for text in buttons:
+        assert not player.page.outcome.isVisible()
+        app.click(text)
+    assert (player.page.verdict.text(), player.page.explanation.text()) == (
+        "Done.",
+        player.staged.explanation,
+    )
+
+
 def test_a_setting_in_the_panel_refits_and_meets_the_goal(app):
     page = start(app, 5, 3).page
     app.type(page.asking.settings.fields["k"], "250")
