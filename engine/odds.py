@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.arrays import Floats
+from engine.progress import Progress
 
 LEAST_PROBABILITY = 1e-12
 
@@ -24,3 +25,24 @@ def softmax(scores: Floats) -> Floats:
     np.exp(odds, out=odds)
     odds /= sum(odds)
     return odds.T
+
+
+def best_scale(
+    scores: Floats,
+    wanted: Floats,
+    weights: Floats,
+    span: tuple[float, float],
+    within: float,
+    progress: Progress,
+) -> tuple[float, float]:
+    """Bounds, a ratio of `within` apart, on the factor of `scores` whose softmax has the least log loss.
+
+    `wanted` is each row's mean score under its target probabilities. At the best factor the softmax agrees.
+    """
+    low, high = span
+    while high > low * within:
+        progress.check()
+        middle = (low * high) ** 0.5
+        expected = np.einsum("ij,ij->i", softmax(scores * middle), scores)
+        low, high = (low, middle) if weights @ (expected - wanted) > 0 else (middle, high)
+    return low, high

@@ -12,6 +12,7 @@ from engine.boosting.packing import first_trees
 from engine.data.dataset import Dataset
 from engine.data.schema import Schema
 from engine.models.abilities import GrowingErrors
+from engine.odds import softmax
 from engine.progress import Progress
 from engine.stored import Stored
 from engine.trees.grove import Grove
@@ -20,11 +21,6 @@ from engine.trees.routing import route_grove
 from engine.trees.summing import sum_staged, sum_trees
 
 _REPORT_SECONDS = 0.05
-
-
-def softmax(totals: Floats) -> Floats:
-    odds = np.exp(totals - totals.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
 
 
 @dataclass(frozen=True, eq=False)

@@ -102,12 +102,3 @@ def independent_columns(products: Floats, progress: Progress) -> Bools:
         if left[0] > _COLLINEAR * products[j, j]:
             factor[j:, j] = left / np.sqrt(left[0])
     return np.diag(factor) > 0
-
-
-def softmax(scores: Floats) -> Floats:
-    """A row of probabilities from each row of log-scores."""
-    odds = np.array(scores.T, order="C")  # numpy is slow along short rows
-    odds -= odds.max(axis=0)
-    np.exp(odds, out=odds)
-    odds /= sum(odds)
-    return odds.T

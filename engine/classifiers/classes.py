@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.classifiers.algebra import softmax
 from engine.data.dataset import Dataset
 from engine.data.schema import Schema
+from engine.odds import softmax
 from engine.stored import Stored
 from engine.wording import quoted_list
 

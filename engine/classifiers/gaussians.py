@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.classifiers.classes import SeenClasses
+from engine.counting import cross_table
 from engine.data.dataset import Dataset
 from engine.errors import UserError
 from engine.models.parameters import PerClass
@@ -68,8 +69,8 @@ def level_counts(data: Dataset, predictor: int) -> Floats:
     """The weight of each class (row) at each level (column), gaps aside."""
     shape = len(data.schema.classes), len(data.schema.predictors[predictor].levels)
     known = ~np.isnan(data.x[:, predictor])
-    cells = data.y[known] * shape[1] + data.x[known, predictor].astype(np.int64)
-    return np.bincount(cells, data.row_weights[known], shape[0] * shape[1]).reshape(shape).astype(np.float64)
+    levels = data.x[known, predictor].astype(np.int64)
+    return cross_table(data.y[known], levels, shape, data.row_weights[known]).astype(np.float64)
 
 
 def row_shares(counts: Floats) -> Floats:

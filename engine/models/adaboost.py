@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.boosting.abilities import Round
 from engine.boosting.binning import make_bins
-from engine.boosting.booster import Booster, RoundLog, softmax
+from engine.boosting.booster import Booster, RoundLog
 from engine.boosting.grower import Grower, Sapling
 from engine.boosting.losses import grid_for, reweigh, weighted_pairs
 from engine.boosting.packing import pack
@@ -17,6 +17,7 @@ from engine.data.dataset import Dataset
 from engine.data.schema import Schema
 from engine.models.learner import Learner
 from engine.models.parameters import Params
+from engine.odds import best_scale
 from engine.progress import Progress
 from engine.trees.grove import Grove
 from engine.trees.routing import route
@@ -144,18 +145,7 @@ def _sharpness(grove: Grove, start: Floats, data: Dataset) -> float:
     own, votes = votes[np.arange(len(rows)), data.y[rows]], votes[:, present]
     doubt = 2 / (len(rows) + 2)
     wanted = (1 - doubt) * own + doubt * votes.mean(axis=1)
-
-    def too_sharp(scale: float) -> bool:
-        expected = (softmax(scale * votes) * votes).sum(axis=1)
-        return bool(np.average(expected - wanted, weights=data.row_weights[rows]) > 0)
-
-    if not too_sharp(1.0):
-        return 1.0
-    low, high = 1e-6, 1.0
-    for _ in range(12):
-        middle = np.sqrt(low * high)
-        low, high = (low, middle) if too_sharp(middle) else (middle, high)
-    return float(high)
+    return best_scale(votes, wanted, data.row_weights[rows], (1e-6, 1.0), 1.004, Progress())[1]
 
 
 ADABOOST = Learner(

@@ -17,7 +17,7 @@ from engine.stored import Stored
 from engine.trees import printing
 from engine.trees.abilities import CpTable
 from engine.trees.costs import costs_of
-from engine.trees.routing import route
+from engine.trees.lone_tree import LoneTree
 from engine.trees.rpart import MOST_EXHAUSTIVE_LEVELS, grow_with_table, rpart_rules, usable_rows
 from engine.trees.tree import Tree
 from engine.wording import counted, quoted_list
@@ -26,7 +26,7 @@ _RULES_BY_XERROR = ("min", "1se")
 
 
 @dataclass(frozen=True, eq=False)
-class CartModel(Stored):
+class CartModel(LoneTree, Stored):
     full_tree: Tree
     cp_table: CpTable
     chosen_cp: float
@@ -39,13 +39,6 @@ class CartModel(Stored):
         """The tree that predicts."""
         return self.full_tree.pruned(self.chosen_cp)
 
-    @property
-    def tree_count(self) -> int:
-        return 1
-
-    def member(self, index: int, training: Dataset) -> Tree:
-        return self.tree
-
     def pruned(self, rule: str | float) -> "CartModel":
         table = self.cp_table
         if not isinstance(rule, str):
@@ -53,20 +46,9 @@ class CartModel(Stored):
         row = {"none": len(table) - 1, "min": table.best_row, "1se": table.one_se_row}[rule]
         return replace(self, chosen_cp=float(table.cp[row]))
 
-    def predict(self, x: Floats) -> Floats:
-        return (self.tree.value if self.tree.shares is None else self.tree.shares)[route(self.tree, x)]
-
-    @property
-    def importance(self) -> Floats:
-        return self.tree.importance(self.predictors)
-
     def summary(self, schema: Schema) -> dict[str, Any]:
-        return {
-            "cp_table": printing.cp_records(self.cp_table),
-            "chosen_cp": self.chosen_cp,
-            "nodes": printing.node_records(self.tree, schema),
-            "importance": printing.importance_record(self.importance, schema),
-        }
+        pruning = {"cp_table": printing.cp_records(self.cp_table), "chosen_cp": self.chosen_cp}
+        return pruning | super().summary(schema)
 
     def summary_text(self, schema: Schema) -> str:
         parts = (

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.classifiers.algebra import BlockPredictor, blocks, softmax
+from engine.classifiers.algebra import BlockPredictor, blocks
 from engine.classifiers.classes import SeenClasses, counted_rows, seen_classes
 from engine.classifiers.coding import Coding, coding_notes, learn_coding
 from engine.classifiers.detached import detached
@@ -16,6 +16,7 @@ from engine.folds import assign_folds
 from engine.models.baseline import nothing_to_learn
 from engine.models.learner import Learner, Model
 from engine.models.parameters import Choice, Number, Params
+from engine.odds import best_scale
 from engine.parallel import parallel_map
 from engine.progress import Progress
 from engine.stored import Stored
@@ -112,14 +113,8 @@ def _slope(scores: Floats, y: Ints, weights: Floats, progress: Progress) -> floa
     """Platt's scaling with no intercept, so that the likeliest class is the one with the best score."""
     doubt = 1 / (np.bincount(y)[y] + 2)
     own = scores[np.arange(len(y)), y]
-    wanted = weights @ ((1 - doubt) * own + doubt * (scores.sum(axis=1) - own) / (scores.shape[1] - 1))
-    low, high = 0.05, 100.0
-    while high > low * 1.001:
-        progress.check()
-        slope = (low * high) ** 0.5
-        expected = weights @ np.einsum("ij,ij->i", softmax(scores * (slope / 2)), scores)
-        low, high = (slope, high) if expected < wanted else (low, slope)
-    return low
+    wanted = (1 - doubt) * own + doubt * (scores.sum(axis=1) - own) / (scores.shape[1] - 1)
+    return best_scale(scores / 2, wanted / 2, weights, (0.05, 100.0), 1.001, progress)[0]
 
 
 SVM = Learner(

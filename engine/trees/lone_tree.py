@@ -1,6 +1,6 @@
 """What every model that is just one tree can do."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from engine.arrays import Floats
 from engine.data.dataset import Dataset
@@ -11,8 +11,12 @@ from engine.trees.tree import Tree
 
 
 class LoneTree:
-    tree: Tree  # the tree that predicts
     predictors: int
+    if TYPE_CHECKING:  # a field or a property
+
+        @property
+        def tree(self) -> Tree:
+            """The tree that predicts."""
 
     @property
     def tree_count(self) -> int:

@@ -7,7 +7,7 @@ from engine.data.schema import Schema
 from engine.selecting import largest
 from engine.trees.abilities import CpTable
 from engine.trees.tree import Tree
-from engine.trees.wording import node_text, number_text
+from engine.trees.wording import number_text, split_text
 from engine.wording import aligned, number
 
 
@@ -15,18 +15,21 @@ def prediction(tree: Tree, node: int, schema: Schema) -> str | float:
     return schema.classes[tree.label[node]] if schema.classes else float(tree.value[node])
 
 
-def _plain_test(tree: Tree, node: int, schema: Schema, x: Floats | None) -> str:
-    return node_text(tree, node, schema, x, ascii_only=True)
+def _plain_test(tree: Tree, node: int, schema: Schema, x: Floats | None = None) -> str:
+    """The test that leads into a node."""
+    if node == 0:
+        return "root"
+    return split_text(tree.split(tree.parent[node]), tree.side(node), schema, x, ascii_only=True)
 
 
-def node_records(tree: Tree, schema: Schema, x: Floats | None = None) -> list[dict[str, Any]]:
+def node_records(tree: Tree, schema: Schema) -> list[dict[str, Any]]:
     """In rpart's order and numbering. As there, `split` is the test that leads into the node."""
     assert tree.size is not None
     return [
         {
             "id": tree.numbers[node],
             "n": int(tree.size[node]),
-            "split": _plain_test(tree, node, schema, x),
+            "split": _plain_test(tree, node, schema),
             "prediction": prediction(tree, node, schema),
             "leaf": not tree.left[node],
         }

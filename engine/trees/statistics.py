@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.counting import cross_table
 from engine.data.dataset import Dataset
 from engine.trees.grower import target_unit
 from engine.trees.routing import route
@@ -29,7 +30,7 @@ def described(tree: Tree, data: Dataset, weights: Floats | None = None, copies: 
         risk = np.maximum(total(weights * y * y) - total(weights * y) ** 2 / divisor, 0)
         with np.errstate(over="ignore"):
             return replace(tree, risk=risk * unit * unit)
-    cells = np.bincount(ends * classes + data.y, weights, len(tree) * classes).reshape(-1, classes)
+    cells = cross_table(ends, data.y, (len(tree), classes), weights)
     counts = tree.summed_up(cells.astype(np.float64))
     risk = weight - counts[np.arange(len(tree)), tree.label]
     return replace(tree, counts=counts, shares=counts / divisor[:, None], risk=risk)

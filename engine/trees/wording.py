@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.data.schema import Column, Schema
 from engine.trees.codes import LEFT
-from engine.trees.tree import Split, Tree
+from engine.trees.tree import Split
 
 _USUAL_DIGITS = 4
 
@@ -71,13 +71,8 @@ def condition(
     if split.cut == np.inf:
         return "is known" if below else "is missing"
     if not column.is_category:
-        values = (
-            x[:, split.variable]
-            if x is not None
-            else np.array(split.neighbours)
-            if split.neighbours
-            else None
-        )
+        nearest = np.array(split.neighbours) if split.neighbours else None
+        values = nearest if x is None else x[:, split.variable]
         return _comparison(split.cut, values, below, ascii_only)
     labels = side_levels(split, side, column)
     if not labels:
@@ -97,17 +92,3 @@ def split_text(
 ) -> str:
     """Such as `Petal.Length < 2.45`. Given the training rows `x`, a cut has no more digits than they need."""
     return f"{schema.names[split.variable]} {condition(split, side, schema, x, most_levels, ascii_only)}"
-
-
-def node_text(
-    tree: Tree,
-    node: int,
-    schema: Schema,
-    x: Floats | None = None,
-    most_levels: int = 0,
-    ascii_only: bool = False,
-) -> str:
-    """The test that leads into a node."""
-    if node == 0:
-        return "root"
-    return split_text(tree.split(tree.parent[node]), tree.side(node), schema, x, most_levels, ascii_only)

@@ -1,8 +1,9 @@
 """The models, each with its headline score."""
 
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -58,16 +59,21 @@ class ModelList(QWidget):
         made.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         made.currentItemChanged.connect(self._chosen)
         made.itemDoubleClicked.connect(self.rename)
-        made.itemChanged.connect(self._renamed, Qt.ConnectionType.QueuedConnection)
+        made.itemChanged.connect(self._name_typed)
         return made
 
     def _chosen(self, item: QTreeWidgetItem | None) -> None:
         if item:
             self.workspace.select(self.workspace.models[self.list.indexOfTopLevelItem(item)].id)
 
-    def _renamed(self) -> None:
-        entry, item = self.workspace.entry, self.list.currentItem()
-        if entry and item and (name := item.text(0).strip()):
+    def _name_typed(self, item: QTreeWidgetItem) -> None:
+        """Read now, as a click elsewhere redraws the list; applied later, once the editor has closed."""
+        entry = self.workspace.models[self.list.indexOfTopLevelItem(item)]
+        QTimer.singleShot(0, self, partial(self._rename_model, entry.id, item.text(0).strip()))
+
+    def _rename_model(self, model_id: int, name: str) -> None:
+        analysis = self.workspace.analysis
+        if name and analysis and (entry := analysis.model(model_id)):
             self.workspace.edit_model("Rename model", replace(entry, name=name))
         self._follow()
 
@@ -96,11 +102,13 @@ class ModelList(QWidget):
                 f"{found[0]} on {fit.run.on().partition} rows",
                 fixed(found[1]) if found[0] == "AUC" else number(found[1]),
             )
-        item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-        item.setText(0, entry.name)
+        is_edited = self.list.state() == QTreeWidget.State.EditingState and item is self.list.currentItem()
+        if not is_edited:  # or what is being typed would be lost
+            item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+            item.setText(0, entry.name)
+            item.setSizeHint(0, QSize(0, theme.px(26)))
+            item.setIcon(0, swatch(theme.model_colour(entry.id)))
         item.setText(1, score)
-        item.setSizeHint(0, QSize(0, theme.px(26)))
-        item.setIcon(0, swatch(theme.model_colour(entry.id)))
         item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         item.setToolTip(0, tooltip(entry.name))
         item.setToolTip(1, tooltip(fit.problem or measure))

@@ -236,7 +236,10 @@ def test_the_grower_and_routing_agree_on_awkward_tables(seed, kind):
         settings |= {"subsample": random.choice([0.3, 1]), "penalty": random.choice([0, 1])}
     previews = []
     model = fit(
-        kind.replace("regression", "boosting"), data, Progress(on_preview=previews.append), **settings
+        kind.replace("regression", "boosting"),
+        data,
+        progress=Progress(on_preview=previews.append),
+        **settings,
     )
     scores, errors = model.predict_staged(data.x, data.y, Progress())
     assert np.isfinite(scores).all()

@@ -182,6 +182,22 @@ def test_a_threshold_stays_with_its_scale_and_its_positive_class(app):
     assert app.workspace.threshold == 0.5
 
 
+def test_a_name_being_typed_outlasts_other_news_and_a_click_elsewhere(app):
+    app.open("iris")
+    app.add("baseline")
+    models = app.sidebar.models
+    models.rename()
+    editor = models.list.focusWidget()
+    QTest.keyClicks(editor, "Floor")
+    app.workspace.changed.emit()
+    assert editor.text() == "Floor"
+    first = models.list.visualItemRect(models.list.topLevelItem(0)).center()
+    QTest.mouseClick(models.list.viewport(), Qt.MouseButton.LeftButton, pos=first)
+    app.settle()
+    assert [entry.name for entry in app.workspace.models] == ["Tree", "Floor"]
+    assert app.workspace.entry.name == "Tree"
+
+
 def test_a_model_is_renamed_and_removed_from_the_list(app):
     app.open("iris")
     app.sidebar.models.rename()
