@@ -192,6 +192,8 @@ class Workspace(QObject):
         self.file_worker.cancel_all()
         self.view_worker.cancel_all()
         self.fits.cancel()
+        if self.analysis and self.prepared is None and self._loading and self._loading.cancelled:
+            self._show(self.analysis)  # the cancelled job had taken the place of an undo's
 
     def shut_down(self) -> None:
         self.cancel()

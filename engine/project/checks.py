@@ -20,6 +20,7 @@ from engine.run import Predictions, Run
 from engine.stored import Stored
 from engine.trees.codes import LEVELS, NO_SIDE
 from engine.trees.grove import Grove
+from engine.trees.lone_tree import LoneTree
 from engine.trees.tree import OtherSplits, Tree
 
 
@@ -145,6 +146,8 @@ def _model_fits(model: object, schema: Schema) -> bool:
             return False
         case Booster() if model.start.shape != (classes or 1,) or len(model.grove) % model.per_round:
             return False
+        case LoneTree() if model.predictors != len(schema.predictors):
+            return False
         case NearestNeighbours():
             return _neighbours_fit(model, classes)
     return not isinstance(model, Stored) or all(_model_fits(part, schema) for part in _parts(model))
@@ -163,10 +166,12 @@ def _neighbours_fit(model: NearestNeighbours, classes: int) -> bool:
 
 def _nodes_fit(tree: Tree, roots: np.ndarray, schema: Schema) -> bool:
     count, inner = len(tree), np.flatnonzero(tree.left)
-    by_node = [part for part in _parts(tree) if isinstance(part, np.ndarray) and part is not tree.levels]
-    if not (
-        len(roots) and all(len(part) == count for part in by_node) and _positions(tree.left, count - 1 or 1)
-    ):
+    shapes = [
+        part.shape[:-1] if field.name in ("counts", "shares", "neighbours") else part.shape
+        for field, part in zip(fields(tree), _parts(tree), strict=True)
+        if isinstance(part, np.ndarray) and field.name != "levels"
+    ]
+    if not (len(roots) and set(shapes) == {(count,)} and _positions(tree.left, count - 1 or 1)):
         return False
     children = tree.left[inner]
     routed = (

@@ -19,7 +19,7 @@ from engine.progress import Progress
 from engine.project import SUFFIX
 from engine.project.checks import Inconsistent, check_project, require
 from engine.project.codec import Record, Unknown, bytes_of, unpack
-from engine.project.layout import ARRAYS, CONTENTS, MOST_BYTES, MOST_COMPRESSED, PIECE
+from engine.project.layout import ARRAYS, CONTENTS, MOST_BYTES, MOST_COMPRESSED, PIECE, SEAL, seal_of
 from engine.project.versions import current_format, migrate
 
 
@@ -72,6 +72,8 @@ def _read(archive: zipfile.ZipFile, path: Path, progress: Progress) -> Project:
     if contents["format"] > current_format():
         raise _newer(path, contents)
     require(contents["format"] >= 1, "its format has no such version")
+    with archive.open(SEAL) as member:
+        require(member.read(PIECE) == seal_of(archive), "it has been changed outside Timberline")
     size = _checked_size(archive, ARRAYS, path)
     with archive.open(ARRAYS) as member:
         arrays = _arrays(member, contents["arrays"], size, progress.part(0, 0.8))

@@ -13,7 +13,7 @@ from engine.errors import UserError
 from engine.progress import Progress
 from engine.project.codec import Packer, bytes_of
 from engine.project.files import replacing
-from engine.project.layout import ARRAYS, CONTENTS, MOST_BYTES, MOST_COMPRESSED, PIECE
+from engine.project.layout import ARRAYS, CONTENTS, MOST_BYTES, MOST_COMPRESSED, PIECE, SEAL, seal_of
 from engine.project.versions import current_format
 
 
@@ -40,6 +40,8 @@ def save_project(project: Project, path: Path, progress: Progress = Progress()) 
     with replacing(path) as file, zipfile.ZipFile(file, "w", compresslevel=1) as archive:
         _write(archive, CONTENTS, members[CONTENTS], progress.part(0, 0.1))
         _write(archive, ARRAYS, members[ARRAYS], progress.part(0.1, 1))
+        with archive.open(SEAL, "w") as member:
+            member.write(seal_of(archive))
 
 
 def _write(archive: zipfile.ZipFile, name: str, parts: Sequence[memoryview], progress: Progress) -> None:

@@ -21,6 +21,7 @@ from engine.models.registry import learners
 from engine.progress import Progress
 from engine.project import opening, saving, versions
 from engine.project.codec import Packer
+from engine.project.layout import SEAL, seal_of
 from engine.project.opening import is_project, open_project
 from engine.project.saving import save_project
 from engine.run import PROBABILITIES
@@ -65,6 +66,7 @@ def edited(path, change):
     with zipfile.ZipFile(path.with_name("edited.timberline"), "w") as archive:
         archive.writestr("project.json", json.dumps(contents))
         archive.writestr("arrays.bin", memory)
+        archive.writestr(SEAL, seal_of(archive))
     return path.with_name("edited.timberline")
 
 
@@ -198,6 +200,8 @@ def test_an_index_out_of_range_never_reaches_compiled_code(saved, kind, field, v
         lambda contents, _: records(contents, "Project")[0].update(thresholds={"dict": {"": "high"}}),
         lambda contents, _: records(contents, "Run")[0].update(model={"object": 0}),
         lambda contents, _: records(contents, "ForestModel")[0].update(classes=1),
+        lambda contents, _: records(contents, "HandTree")[0].update(predictors=10**12),
+        lambda contents, _: (tree := records(contents, "Tree")[0]).update(size=tree["counts"]),
         lambda contents, _: records(contents, "Spec")[0].update(learner="os.system"),
     ],
 )

@@ -1,14 +1,11 @@
 """Files changed at random give a clear refusal, or open and work."""
 
 import gzip
-import json
 import re
 import zipfile
-from dataclasses import replace
 from functools import partial
 from random import Random
 
-import numpy as np
 import pytest
 
 from engine import __version__
@@ -22,15 +19,14 @@ from engine.project.layout import ARRAYS, CONTENTS
 from engine.project.opening import open_project
 from engine.run import Spec
 from gui.view_registry import VIEWS
+from tests.engine.test_project_files import assert_same
 from tests.projects.make import FOLDER, NAMES
 from tests.stress.tables import mixed
 from tests.stress.tour import THOROUGH
 from tests.tables import ods, xlsx, zipped
 
 SCALE = 12 if THOROUGH else 1
-REFITTING = {"tuning", "decorrelation", "bias_variance"}
 PIECES = (b",", b";", b'"', b"\n", b"\r", b"\t", b"\0", b"\xff", b"<", b"=", b"e999", b"-", b"9" * 12, b"")
-VALUES = (None, -1, 0, 1, 2, 10**6, 0.5, -1e300, {"float": "nan"}, "", "x", [], True)
 
 
 def damaged(content, random):
@@ -136,65 +132,24 @@ def test_lesson_files(faults, tmp_path):
     assert outcomes == {True, False}
 
 
-def altered(parts, random):
-    """One field or number changed, under checksums that hold. Also says which model's, and what."""
-    contents, memory = json.loads(parts[CONTENTS]), bytearray(parts[ARRAYS])
-    kind = random.choice(sorted({record["class"] for record in contents["objects"] if record["fields"]}))
-    kinds = [record["class"] for record in contents["objects"]]
-    place = random.choice([i for i, each in enumerate(kinds) if each == kind])
-    holder, model = contents["objects"][place]["fields"], kinds[:place].count("Run") % kinds.count("Run")
-    key = name = random.choice(list(holder))
-    while (inner := holder[key]) and random.random() < 0.7:
-        inner = inner.get("dict") if isinstance(inner, dict) else inner
-        if not (inner and isinstance(inner, list | dict)):
-            break
-        holder, key = inner, random.choice(list(inner) if isinstance(inner, dict) else range(len(inner)))
-    value = holder[key]
-    if isinstance(value, dict) and "array" in value and random.random() < 0.6:
-        sizes = [np.dtype(each["type"]).itemsize * int(np.prod(each["shape"])) for each in contents["arrays"]]
-        index = value["array"]
-        array = np.frombuffer(
-            memoryview(memory)[sum(sizes[:index]) :][: sizes[index]], contents["arrays"][index]["type"]
-        )
-        new = random.choice((np.nan, np.inf, -1, 0, 1e300) if array.dtype.kind == "f" else (0, 1, 2, 100))
-        array[random.randrange(array.size or 1) :][:1] = new
-    elif (
-        isinstance(value, dict)
-        and (link := next(iter(value))) in ("array", "object")
-        and random.random() < 0.7
-    ):
-        new = holder[key] = {link: max(value[link] + random.choice((-2, -1, 1, 2)), 0)}
-    else:
-        new = holder[key] = value[1:] if isinstance(value, list) and value else random.choice(VALUES)
-    return zipped({CONTENTS: json.dumps(contents), ARRAYS: memory}), model, f"{kind}.{name}[{key}] = {new}"
-
-
 @pytest.mark.parametrize("name", NAMES)
-def test_project_files(name, app, faults, tmp_path):
+def test_project_files(name, tmp_path):
+    """Also when a zip tool has packed the damage under checksums that hold."""
     random, kept, path = Random(name), FOLDER / __version__ / f"{name}.timberline", tmp_path / "a.timberline"
-    parts, outcomes = members(kept), set()
-    for number in range(6 * SCALE):
-        content, model, change = altered(parts, random)
-        path.write_bytes(content if number % 6 else damaged(kept.read_bytes(), random))
-        with faults.during(f"{name} number {number}: {change}"):
-            outcomes.add(is_refused := refused(faults, lambda: open_project(path)))
-            if not is_refused:
-                look_at(app, open_project(path), model, random)
-    faults.assert_none()
-    assert True in outcomes
-
-
-def look_at(app, project, index, random):
-    """The model that was changed, in its own views and a few others."""
-    entry, run = project.analysis.models[index], project.runs[index]
-    analysis = replace(project.analysis, models=(entry,))
-    app.workspace.restore(replace(project, analysis=analysis, runs=(run,), selected=entry.id, view="data"))
-    views = {key: view for key in VIEWS.keys() - REFITTING if run and (view := VIEWS[key].load()).suits(run)}
-    own = sorted(key for key, view in views.items() if view.ability)
-    for key in (
-        "data",
-        *random.sample(own, min(len(own), 3)),
-        *random.sample(sorted(views), min(len(views), 1)),
-    ):
-        app.workspace.show_view(key)
-        app.settle()
+    parts, refusals = members(kept), 0
+    for number in range(30 * SCALE):
+        if number % 3:
+            member = random.choice((CONTENTS, ARRAYS))
+            content = bytearray(parts[member])
+            content[random.choice(list(re.finditer(rb"\d", content))).start()] = random.choice(b"0123456789")
+            path.write_bytes(zipped(parts | {member: content}))
+        else:
+            path.write_bytes(damaged(kept.read_bytes(), random))
+        try:
+            project = open_project(path)
+        except UserError as error:
+            assert re.fullmatch(r"a\.timberline (is damaged|is not a|was saved by a newer).*", str(error))
+            refusals += 1
+        else:
+            assert_same(project, open_project(kept))
+    assert refusals > 20 * SCALE

@@ -51,7 +51,7 @@ def test_cancelling_what_followed_an_undo_leaves_the_undone_work_on_show(app, tm
 
 def test_a_fitted_model_gets_its_score_in_the_list_even_after_cancel(app, tmp_path):
     app.open(written(mixed(2), tmp_path / "table.csv"))
-    with held_up(app.workspace.view_worker):
+    with held_up(app.workspace.score_worker):
         app.workspace.change("Change validation", validation=Validation(folds=3))
         app.wait_until(lambda: not app.workspace.fit.pending)
         app.workspace.cancel()
