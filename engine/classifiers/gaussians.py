@@ -34,16 +34,16 @@ class Gaussians:
     spreads: Floats  # standard deviations, classes by columns
     correlations: Floats  # for each class; 0 with one column
 
-    def ellipses(self, share: float = 0.95, points: int = 121) -> Floats:
+    def ellipses(self, share: float = 0.95) -> Floats:
         """Classes by points by (x, y): the closed outlines that hold this share of each class."""
-        angles = np.linspace(0, 2 * np.pi, points)
+        angles = np.linspace(0, 2 * np.pi, 121)
         lag = np.arccos(np.clip(self.correlations, -1, 1))[:, None]
         circle = np.stack(np.broadcast_arrays(np.cos(angles), np.cos(angles - lag)), axis=2)
         return self.means[:, None] + np.sqrt(-2 * np.log1p(-share)) * self.spreads[:, None] * circle
 
-    def curves(self, column: int = 0, points: int = 161) -> tuple[Floats, Floats]:
+    def curves(self, column: int = 0) -> tuple[Floats, Floats]:
         """Classes by points: places along one column, and there the class's density times its prior."""
-        z = np.linspace(-4, 4, points)
+        z = np.linspace(-4, 4, 161)
         means, spreads = self.means[:, column, None], self.spreads[:, column, None]
         return means + spreads * z, self.priors[:, None] * np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi) / spreads
 

@@ -8,8 +8,11 @@ from engine.arrays import Bools, Floats, Ints
 from engine.boosting.abilities import Boosted
 from engine.progress import Progress
 from engine.run import Partition, Run
+from engine.selecting import largest
 from engine.trees.abilities import Bagged
 from engine.trees.routing import route_grove
+
+_CLOSE_CALLS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +49,10 @@ def votes_on(run: Run, position: int, progress: Progress) -> Votes:
     return Votes(position, running, bool(len(place)), votes, None, unseen, _running_mean(said, unseen))
 
 
-def close_calls(run: Run, count: int = 20) -> list[int]:
+def close_calls(run: Run) -> list[int]:
     """The ids of the rows whose two likeliest classes are nearest, as the final model sees them."""
     judged = next(p for p in run.predictions if p.partition != Partition.OUT_OF_FOLD)
     if judged.scores.ndim == 1 or judged.scores.shape[1] < 2:
         return []
     second, first = np.partition(judged.scores, -2, axis=1)[:, -2:].T
-    return run.data.row_ids[judged.rows[np.argsort(first - second, kind="stable")[:count]]].tolist()
+    return run.data.row_ids[judged.rows[largest(second - first, _CLOSE_CALLS)]].tolist()

@@ -19,8 +19,8 @@ def number(value: float) -> str:
     return repr(value).removesuffix(".0") if math.isfinite(value) else "Inf" if value > 0 else "-Inf"
 
 
-def vector(values: Any, indent: str = "  ") -> str:
-    return wrapped("c(", (literal(v) if isinstance(v, str) else number(v) for v in values), ")", indent)
+def vector(values: Any) -> str:
+    return wrapped("c(", (literal(v) if isinstance(v, str) else number(v) for v in values), ")", "  ")
 
 
 def call(function: str, *first: str, **named: Any) -> str:

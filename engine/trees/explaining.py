@@ -37,8 +37,8 @@ class NodeAccount:
     why_leaf: str  # empty for a node that is split
 
 
-def named(study: Study, split: Split, side: int = LEFT) -> Named:
-    return Named(split, split_text(split, side, study.data.schema, study.data.x, _MOST_LEVELS))
+def named(study: Study, split: Split) -> Named:
+    return Named(split, split_text(split, LEFT, study.data.schema, study.data.x, _MOST_LEVELS))
 
 
 def account_of(study: Study, node: int, pruned_here: bool = False) -> NodeAccount:

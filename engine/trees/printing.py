@@ -10,6 +10,8 @@ from engine.trees.tree import Tree
 from engine.trees.wording import number_text, split_text
 from engine.wording import aligned, number
 
+_MOST_LISTED = 20
+
 
 def prediction(tree: Tree, node: int, schema: Schema) -> str | float:
     return schema.classes[tree.label[node]] if schema.classes else float(tree.value[node])
@@ -79,12 +81,13 @@ def importance_record(importance: Floats, schema: Schema) -> dict[str, float]:
     return {schema.names[j]: float(importance[j]) for j in largest(importance) if importance[j] > 0}
 
 
-def importance_text(importance: Floats, schema: Schema, most: int = 20) -> str:
+def importance_text(importance: Floats, schema: Schema) -> str:
     ranked = list(importance_record(importance, schema).items())
     if not ranked:
         return "Variable importance: none, as there is no split"
     rows = [
-        [name, number(value, 6), f"{value / float(importance.sum()):.0%}"] for name, value in ranked[:most]
+        [name, number(value, 6), f"{value / float(importance.sum()):.0%}"]
+        for name, value in ranked[:_MOST_LISTED]
     ]
-    rest = f"\nand {len(ranked) - most:,} more" * (len(ranked) > most)
+    rest = f"\nand {len(ranked) - _MOST_LISTED:,} more" * (len(ranked) > _MOST_LISTED)
     return f"Variable importance\n{aligned(rows)}{rest}"

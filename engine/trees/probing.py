@@ -30,20 +30,15 @@ class CutCurve:
 
 
 class Probe:
-    """Works under a tree's settings, as far as `params` has them. A node is a mask or list of rows.
+    """Works under a tree's settings, as far as `params` has them. A node is a mask or list of rows."""
 
-    Given `copies`, such as a bootstrap's counts, each row weighs that many times.
-    """
-
-    def __init__(
-        self, data: Dataset, params: Params, copies: Ints | None = None, progress: Progress | None = None
-    ) -> None:
-        self.data = data if copies is None else replace(data, weights=copies.astype(np.float64))
+    def __init__(self, data: Dataset, params: Params, progress: Progress = Progress()) -> None:
+        self.data = data
         self.used = usable_rows(self.data)
         self.costs = costs_of(self.data, self.data.row_weights * self.used, params)
         self.rules = replace(rpart_rules(params), depth=1, alpha=-1.0)
         self._any_cut = replace(self.rules, minsplit=2, minbucket=1, competitors=0)
-        self._progress = progress or Progress()
+        self._progress = progress
 
     def cut_curve(self, rows: Bools | Ints, variable: int) -> CutCurve:
         """For a number or an ordered category."""
