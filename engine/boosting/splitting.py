@@ -72,6 +72,8 @@ def _search(histogram: Floats, bins: Any, order: Ints, rules: Any) -> tuple[Any,
             for turn in range(0 if end == first else 5 if has_gaps else 2):
                 backward, with_gaps, gaps_alone = turn & 1, turn >> 1 == 1, turn == 4
                 begin, stop = (gap, gap + 1) if gaps_alone else (end - 1 if backward else first, middle)
+                if begin == stop:
+                    continue
                 bar[0] = (no_gain + best * both * handicap) * CLEARLY
                 place = scan(histogram, order, begin, stop, 1 - 2 * backward, gap * with_gaps, rules)
                 if place != NONE:

@@ -35,11 +35,11 @@ def column_moments(x: Floats, weights: Floats, progress: Progress = Progress()) 
     largest, counts, masses, means = over_blocks(lambda part, own: _survey(part, own / total))
     known, mass = counts.sum(axis=0), np.maximum(masses.sum(axis=0), 1e-300)
     # Working in units of each column's own size lets 1e300 and 1e-300 be squared.
-    unit = np.ldexp(0.5, np.frexp(largest.max(axis=0))[1])
+    unit = np.ldexp(0.5, np.frexp(largest.max(axis=0))[1].clip(min=-1021))
     mean, gappy = (means / unit).sum(axis=0) / mass, (known < len(x)).any()
 
     def deviations(part: Floats, own: Floats) -> tuple[Floats, Floats]:
-        away = part / unit
+        away = part * (1 / unit)  # as exact as dividing, for a power of two, and quicker
         away -= mean
         if gappy:
             away[~np.isfinite(away)] = 0

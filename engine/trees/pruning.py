@@ -40,16 +40,17 @@ def held_out_losses(
     )
     stops = np.where(tree.is_leaf, len(limits), np.searchsorted(-limits, -tree.complexity, "right"))
     nodes = route(replace(tree, missing=np.where(tree.missing == NO_SIDE, RIGHT, tree.missing)), x, rows)
-    changes = np.zeros((2, len(limits) + 1))
+    met = [(nodes[:0], rows[:0])]
     while len(nodes):
-        counting = starts[nodes] < stops[nodes]
-        node, row = nodes[counting], rows[counting]
-        loss = costs[y[row], tree.label[node]] if len(costs) else (y[row] - tree.value[node]) ** 2
-        for change, amount in zip(changes, (weights[row] * loss, weights[row] * loss * loss), strict=True):
-            change += np.bincount(starts[node], amount, len(change)) - np.bincount(
-                stops[node], amount, len(change)
-            )
-        nodes, rows = tree.parent[nodes[nodes > 0]], rows[nodes > 0]
+        counting, climbing = starts[nodes] < stops[nodes], nodes > 0
+        met.append((nodes[counting], rows[counting]))
+        nodes, rows = tree.parent[nodes[climbing]], rows[climbing]
+    node, row = map(np.concatenate, zip(*met, strict=True))
+    loss = costs[y[row], tree.label[node]] if len(costs) else (y[row] - tree.value[node]) ** 2
+    changes = [
+        np.bincount(starts[node], amount, len(limits) + 1) - np.bincount(stops[node], amount, len(limits) + 1)
+        for amount in (weights[row] * loss, weights[row] * loss * loss)
+    ]
     return np.cumsum(changes, axis=1)[:, :-1]
 
 

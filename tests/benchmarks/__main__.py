@@ -10,8 +10,8 @@ from tests.benchmarks.jobs import JOBS
 from tests.benchmarks.problems import NAMES, USUAL
 from tests.benchmarks.races import race
 
-QUICK = {"growth": costs.growth, "reading": costs.reading, "machine": costs.machine}
-HEAVY = {"compiling": costs.compiling, "memory": costs.memory}
+QUICK = {"machine": costs.machine}
+HEAVY = {"growth": costs.growth, "reading": costs.reading, "compiling": costs.compiling, "memory": costs.memory}
 WINDOW = {"window": window.measure, "first-start": partial(window.measure, ["first_start"])}
 
 
@@ -25,7 +25,7 @@ def main():
         default=[*JOBS, *QUICK],
         help="only these",
     )
-    add("--heavy", dest="jobs", action="store_const", const=[*HEAVY], help="only compiling and memory")
+    add("--heavy", dest="jobs", action="store_const", const=[*HEAVY], help="in place of the races")
     add("--window", dest="jobs", action="store_const", const=[*WINDOW], help="only the window")
     add("--data", nargs="+", choices=NAMES, default=USUAL, help="race on these")
     add("--write", action="store_true", help="also put each table in its place in docs/speed.md")

@@ -53,7 +53,7 @@ def _peak():
 def _cost_of_fit(model, rows):
     data = generated(rows, WIDTH)
     fit, _ = ENTRANTS[US](model, settings(model, data) | GROWING[model], data, data)
-    if rows == FEWER_ROWS:
+    if rows == FEWER_ROWS:  # it comes first, and must not count the loading of code
         fit(0)
     tracemalloc.start()
     fit(0)

@@ -40,13 +40,17 @@ def _quality_text(qualities, key, name):
 
 
 def _sameness(ours, theirs):
-    parts = ("cp", "splits", "error", "cross-validated error", "predictions")
-    differing = [
-        part
-        for part, one, other in zip(parts, ours, theirs, strict=True)
-        if len(one) != len(other) or not np.allclose(one, other, rtol=1e-8, atol=1e-12)
+    """Each is a cp table's cp, splits, error and cross-validated error, then the held-out predictions."""
+    splits = f"{ours[1][-1]:,} splits"
+    equal = [
+        np.isclose(one, other, rtol=1e-8, atol=1e-12) if len(one) == len(other) else np.array([False])
+        for one, other in zip(ours, theirs, strict=True)
     ]
-    return f"differs in {', '.join(differing)}" if differing else f"yes, {ours[1][-1]:,} splits"
+    if not all(equal[part].all() for part in (0, 1, 2, 4)):
+        return f"no: {splits} against {theirs[1][-1]:,.0f}, {equal[4].mean():.2%} of the scores equal"
+    if not equal[3].all():
+        return f"yes, {splits}, but xerror differs by up to {np.abs(ours[3] / theirs[3] - 1).max():.2%}"
+    return f"yes, {splits}"
 
 
 def _verdict(job, ratios):

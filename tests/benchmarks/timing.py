@@ -20,7 +20,7 @@ from tests.benchmarks.jobs import US, settings
 from tests.benchmarks.problems import cp_folds, problem, quality
 
 # Runs are repeated for ENOUGH seconds and FEWEST times, but stop at MOST times or after LONGEST seconds.
-ENOUGH, LONGEST, FEWEST, MOST = 0.5, 3.0, 3, 25
+ENOUGH, LONGEST, FEWEST, MOST = 0.5, 2.0, 3, 25
 IN_R = ("rpart", "ranger")
 _SETTLING = 0.1  # seconds for the last contender's threads to stop spinning
 

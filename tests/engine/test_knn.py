@@ -27,7 +27,8 @@ def test_regression_equals_scikit_learn():
 
 
 @pytest.mark.parametrize(
-    ("rows", "columns", "values", "k"), [(60, 2, 4, 3), (300, 5, 3, 9), (3000, 2, 60, 4), (3000, 1, 5, 1)]
+    ("rows", "columns", "values", "k"),
+    [(60, 2, 4, 3), (300, 5, 3, 9), (3000, 2, 60, 4), (3000, 1, 5, 1), (40, 12, 2, 5)],
 )
 def test_all_rows_tied_at_the_kth_distance_vote_in_any_order(rows, columns, values, k):
     """Every column holds the same values, so whole-number distances give the exact answer."""

@@ -113,6 +113,25 @@ def test_ridge_equals_scikit_learn(name, step):
     assert all(np.isnan(row.p) for row in model.coefficients(data.schema).rows)
 
 
+@pytest.mark.parametrize("ridge", [1e-4, 1, 1e4])
+def test_a_wide_ridge_fit_with_repeated_rows_reaches_the_optimum(ridge):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(np.tile(rng.normal(size=(15, 80)), (2, 1))).add_prefix("x")
+    data = from_frame(frame.assign(y=rng.choice(["a", "b"], 30)), "y")
+    model = fit("logistic", data, ridge=ridge)
+    slope = (data.y - model.predict(data.x)[:, 1]) @ model.coding.apply(data.x)
+    assert_allclose(slope, ridge * model.weights[0, 1:], atol=1e-6)
+
+
+def test_a_gap_or_an_unseen_level_counts_as_the_commonest_level():
+    frame = KYPHOSIS.assign(Ward=list("abccdecc" * 11)[:81])
+    data = from_frame(frame, "Kyphosis")
+    model = fit("logistic", data.take(frame.Ward.isin(["b", "c", "d"]).to_numpy()))
+    cases = np.tile(data.x[0], (6, 1))
+    cases[:, -1] = [2, np.nan, 0, 4, 1, 3]
+    assert model.coding.apply(cases)[:, -2:].tolist() == [[1, 0]] * 4 + [[0, 0], [0, 1]]
+
+
 def test_a_level_for_every_row_is_refused_by_name():
     data = from_frame(KYPHOSIS.assign(Child=[f"c{i}" for i in range(81)]), "Kyphosis")
     with pytest.raises(UserError, match=r"“Child”.*ridge"):
