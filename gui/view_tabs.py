@@ -1,6 +1,6 @@
 """Getting to a view: a tab, then a page within it."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QTabBar, QWidget
 
 from engine.run import Partition
@@ -53,7 +53,10 @@ class ViewTabs(QWidget):
 
     def _view_changed(self) -> None:
         self._follow()
-        self.host.refresh()
+        if self.host.view and self.host.view.caption:
+            self.host.refresh()
+        else:  # building a view and drawing it for the first time are too long for one pause
+            QTimer.singleShot(0, self, self.host.refresh)
 
     def _for_task(self) -> list[ViewEntry]:
         assert self.workspace.prepared

@@ -53,9 +53,9 @@ class ScoresPlot(_AxisPlot):
     def __init__(self) -> None:
         super().__init__("Score", "Share")
         self.getAxis("left").setTicks([[]])
+        self._marks = None
 
-    def draw(self, picture: CurvePicture, sides: Sides, marked: tuple[Floats, Floats]) -> None:
-        """`marked` has the scores of marked negative rows, then of positive ones."""
+    def draw(self, picture: CurvePicture, sides: Sides) -> None:
         bars, curve, (low, high) = picture.bars, picture.curve, picture.span
         shares = np.array([bars.negatives / curve.negatives, bars.positives / curve.positives])
         has_spike = len(bars.centres) > _FEW_BARS and shares.max() > _SPIKE
@@ -63,12 +63,9 @@ class ScoresPlot(_AxisPlot):
         reach = 1.3 * float(heights.max())
         self.clear()
         self.set_range(picture.span, (-reach, reach))
-        for height, colour, scores, sign in zip(heights, sides.colours, marked, (1, -1), strict=True):
+        for height, colour, sign in zip(heights, sides.colours, (1, -1), strict=True):
             self.bars(faded(colour, 0.9), x=bars.centres, width=bars.width * 0.88, height=sign * height)
-            some = evenly(scores, _MOST_MARKS)
-            self.error_bars(
-                some, np.zeros(len(some)), np.full(len(some), sign * reach / 7), theme.colours.ink
-            )
+        self._mark_height = reach / 7
         self.guide(0, theme.colours.control, dash=SOLID)
         for text, right, bottom in (("TN", 0, 0), ("FP", 1, 0), ("FN", 0, 1), ("TP", 1, 1)):
             self.text(high if right else low, -reach if bottom else reach, text, anchor=(right, bottom))
@@ -77,6 +74,13 @@ class ScoresPlot(_AxisPlot):
         self.set_legend(
             [Key(f"Truly {name}", colour) for name, colour in zip(sides.names, sides.colours, strict=True)]
         )
+
+    def mark(self, negatives: Floats, positives: Floats) -> None:
+        """Ticks at the scores of the marked rows."""
+        self.removeItem(self._marks)
+        above, below = evenly(negatives, _MOST_MARKS), evenly(positives, _MOST_MARKS)
+        heights = np.repeat([self._mark_height, -self._mark_height], [len(above), len(below)])
+        self._marks = self.error_bars(np.append(above, below), 0 * heights, heights, theme.colours.ink)
 
 
 class MetricsPlot(_AxisPlot):

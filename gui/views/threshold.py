@@ -17,6 +17,7 @@ from gui.judging.matrix_card import MatrixCard
 from gui.judging.metric_list import MetricList
 from gui.judging.rows_drawer import RowsDrawer, marked_among
 from gui.judging.score_plots import ScoresPlot
+from gui.theme import theme
 from gui.widgets.card import Card
 from gui.widgets.controls import Picker, column, row
 from gui.widgets.glossary import TermLabel
@@ -41,6 +42,7 @@ class ThresholdView(CutView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._open_cell: str | None = None
+        self._drawn: object = None
         self.roc, self.scores = RocPlot(), ScoresPlot()
         self.steer_with(self.roc, self.scores)
         self.level = Picker(
@@ -64,13 +66,17 @@ class ThresholdView(CutView):
         self.setLayout(column(self.bar, cards, self.drawer, stretch=cards))
 
     def draw(self, picture: CurvePicture) -> None:
-        self.roc.draw(picture, self.colour, self.level.value)
+        drawn = (picture, self.colour, self.level.value, self.sides, theme.look)
+        if drawn != self._drawn or self.roc.picture is None:
+            self._drawn = drawn
+            self.roc.draw(picture, self.colour, self.level.value)
+            self.scores.draw(picture, self.sides)
         self.drawer.close_if_stale(self.predictions)
         key = (self.run, self.predictions, self.workspace.positive, self.workspace.marks)
         marked = (
             self.compute("Marking rows", key, lambda _: _marked_scores(*key)) if len(key[3].row_ids) else None
         )
-        self.scores.draw(picture, self.sides, marked or (np.empty(0), np.empty(0)))
+        self.scores.mark(*marked or (np.empty(0), np.empty(0)))
 
     def follow(self, counts: Counts) -> str:
         sensitivity, specificity = joint_rectangle(counts, self.level.value)

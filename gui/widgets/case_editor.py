@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.arrays import Floats
@@ -20,6 +20,7 @@ from gui.widgets.number_field import NumberField
 from gui.workspace import Workspace
 
 _MOST_FIELDS = 30  # the others are found by name
+_NEW_FIELDS_A_TURN = 10  # of the event loop, as making them all would stall the window
 _MISSING = -1
 
 
@@ -154,24 +155,27 @@ class CaseEditor(QWidget):
         assert self._data is not None
         names, wanted, values = self._data.schema.names, self.search.text().strip().casefold(), self.values
         found = [j for j in self._order if wanted in names[j].casefold()]
-        self._list_only(found[:_MOST_FIELDS])
+        listed = found[:_MOST_FIELDS]
+        unmade = [place for place, j in enumerate(listed) if j not in self.fields][_NEW_FIELDS_A_TURN:]
+        self._list_only(listed[: unmade[0]] if unmade else listed)
+        if unmade:
+            QTimer.singleShot(0, self, self._show_fields)
         for j in self._shown:
             self.fields[j].show_value(float(values[j]), j in self._mattering)
-        more = len(found) - len(self._shown)
+        more = len(found) - len(listed)
         self._more.setText(
             f"Find the other {more:,} by name." if more else "" if found else "None is so named."
         )
         self._restore.setEnabled(self.is_edited)
 
     def _list_only(self, predictors: list[int]) -> None:
-        if predictors == self._shown:
-            return
-        for j in self._shown:
+        kept = len(self._shown) if predictors[: len(self._shown)] == self._shown else 0
+        for j in self._shown[kept:]:
             self._list.removeWidget(self.fields[j])
             self.fields[j].hide()
         self._shown = predictors
-        before: QWidget = self.search
-        for j in predictors:
+        before: QWidget = self.fields[predictors[kept - 1]].blank if kept else self.search
+        for j in predictors[kept:]:
             field = self.fields.get(j) or self._new_field(j)
             self._list.addWidget(field)
             field.show()

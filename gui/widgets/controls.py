@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QPalette, QWheelEvent
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QListView,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -207,6 +208,8 @@ class Picker(QComboBox):
         if list(options.items()) != list(self._options.items()):
             self._options = dict(options)
             self.clear()
+            if len(options) > self.maxVisibleItems():
+                cast(QListView, self.view()).setUniformItemSizes(True)  # or each of thousands is measured
             self.addItems(list(options.values()))
             self.updateGeometry()
         self.set_value(value)

@@ -42,6 +42,7 @@ class Legend(pg.GraphicsWidget):
         super().__init__()
         self.keys: list[Key] = []
         self._room = math.inf
+        self._placed_for: object = None
         self.setFixedHeight(0)
 
     def set_keys(self, keys: Sequence[Key]) -> None:
@@ -63,6 +64,11 @@ class Legend(pg.GraphicsWidget):
             self.setFixedHeight(height)
 
     def _placed(self) -> list[tuple[Key, QRectF, QRectF, str]]:
+        if (basis := (self.keys, self.width(), self._room, theme.look)) != self._placed_for:
+            self._placed_for, self._placing = basis, self._place()
+        return self._placing
+
+    def _place(self) -> list[tuple[Key, QRectF, QRectF, str]]:
         placed = []
         for count in range(min(len(self.keys), self._MOST_KEYS), 0, -1):
             rest = len(self.keys) - count

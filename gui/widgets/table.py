@@ -5,6 +5,7 @@ import io
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import (
@@ -41,6 +42,7 @@ Role = Qt.ItemDataRole
 MOST_CELLS_COPIED = 200_000
 _MEASURED_ROWS = 40
 _MEASURED_COLUMNS = 60
+_FIRST_COLUMNS = 15  # the later ones are measured on fewer rows
 _PADDING = 17
 _TEXT_SIZES = (13, 12, 11)
 _NARROWEST_NAME = 120
@@ -169,7 +171,8 @@ class TableView(QTableView):
         same_shape = (list(headers), row_count) == (list(cells.headers), len(cells.order))
         if not same_shape:
             cells.beginResetModel()
-        cells.headers, cells.header_tips, cells.source, cells.order = headers, tips, cell, range(row_count)
+        cells.headers, cells.header_tips, cells.order = headers, tips, range(row_count)
+        cells.source = lru_cache(1)(cell)  # Qt asks about each cell several times running
         self._measure()
         self._sort()
         if not same_shape:
@@ -243,7 +246,8 @@ class TableView(QTableView):
         cells, metrics = self.cells, QFontMetrics(theme.font())
         self._text_widths, cells.numeric = [], []
         for j, header in enumerate(cells.headers[:_MEASURED_COLUMNS]):
-            sample = [cells.cell(row, j) for row in range(min(len(cells.order), _MEASURED_ROWS))]
+            rows = _MEASURED_ROWS if j < _FIRST_COLUMNS else _MEASURED_ROWS // 4
+            sample = [cells.cell(row, j) for row in range(min(len(cells.order), rows))]
             widths = [
                 metrics.horizontalAdvance(c.text) * (1.06 if c.bold else 1) + 26 * bool(c.swatch)
                 for c in sample

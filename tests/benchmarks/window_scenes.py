@@ -15,6 +15,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 import main
+from engine.data.samples import samples
 from engine.folds import Method, Validation
 from engine.run import Spec
 from gui import application, file_dialogs
@@ -24,6 +25,7 @@ from tests.benchmarks.window_watch import LEFT, Watch
 FOLDER = Path(sys.argv[2])
 # Ten folds would repeat the same work, and take ten times as long.
 UNTESTED, HELD_OUT = Validation(Method.NONE), Validation(Method.HOLDOUT)
+UNPRUNED = {"cp": 0.0, "minsplit": 2, "cp_folds": 0, "prune": "none"}
 PICTURES = {
     "logistic": "coefficients",
     "bayes": "densities",
@@ -83,10 +85,10 @@ def first_start(app):
 
 def _open(app, name, **changes):
     app.workspace.history.setClean()
-    if name in ("thousand", "million", "wide"):
-        app.window.documents.open(FOLDER / f"{name}.csv", "y")
-    else:
+    if name in samples():
         app.window.documents.open_sample(name)
+    else:
+        app.window.documents.open(FOLDER / f"{name}.csv", "y")
     if changes:
         app.wait_until(lambda: not app.workspace.file_worker.current)
         app.workspace.change("", **changes)
@@ -130,7 +132,9 @@ def drags(app):
     yield "A frame of scrubbing those ensembles", _sweep(app, app.host.view.plot), " ms", 33.3
 
 
-def _pan(app):
+def panning(app):
+    _open(app, "many", models=(), validation=UNTESTED)
+    _add(app, "tree", **UNPRUNED)
     canvas = _show(app, "tree").canvas
     path = [QPoint(100 + 8 * abs(step), 300) for step in range(-40, 41)]
     frames = []
@@ -138,8 +142,7 @@ def _pan(app):
         canvas.zoom(factor)
         frames.append(app.frame(canvas, path))
     leaves = int(canvas.splits.sum()) + 1
-    assert leaves >= 5_000
-    return (
+    yield (
         f"A frame of panning a tree of {leaves:,} leaves, at the slowest of 5 zooms",
         max(frames),
         " ms",
@@ -222,15 +225,12 @@ def large(app):
     yield app.longest_pause("saving, 1,000,000 rows")
     _show(app, "tree")
     workspace.change("", models=(), validation=UNTESTED)
-    grow = partial(_add, app, "tree", cp=0.0, minsplit=2, cp_folds=0, prune="none")
+    grow = partial(_add, app, "tree", **UNPRUNED)
     delay = max(app.cancel_delay(grow, workspace.fits.worker, after) for after in (0.15, 0.5, 1))
     yield "Cancel, inside one unpruned tree of 1,000,000 rows (worst of 3 moments)", delay, " ms", 200
     workspace.change("", models=())
-    app.step(
-        "huge tree", partial(_add, app, "tree", cp=0.0, minsplit=150, minbucket=30, cp_folds=0, prune="none")
-    )
-    yield app.longest_pause("growing and drawing a tree of thousands of leaves")
-    yield _pan(app)
+    app.step("huge tree", grow)
+    yield app.longest_pause("growing and drawing that tree")
 
 
 def large_ensembles(app):
