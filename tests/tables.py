@@ -5,6 +5,11 @@ import math
 import zipfile
 from xml.sax.saxutils import escape
 
+import numpy as np
+
+from engine.data.schema import Column
+from engine.data.table import ColumnFacts, Table
+
 
 def cells(table, name):
     """A column as plain values, with None for missing."""
@@ -80,3 +85,9 @@ def ods(rows, more=""):
             "content.xml": f"<office:document-content>{table}</office:document-content>",
         }
     )
+
+
+def table_of(**columns):
+    """Columns of numbers that were never in a file."""
+    values = tuple(np.array(column, np.float64) for column in columns.values())
+    return Table("made", tuple(map(Column, columns)), values, (ColumnFacts(),) * len(values))

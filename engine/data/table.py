@@ -1,13 +1,11 @@
 """A file's contents: every column and every row, before any choice is made."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from engine.arrays import Floats, Ints
 from engine.data.options import ReadOptions, Source
@@ -55,12 +53,6 @@ class Table(Stored):
     credit: str = ""  # of a sample
     source: str = field(default="", metadata=PRIVATE)  # the file's path, or
     pasted: str = ""  # the text, so that it can be read again in another way
-
-    @classmethod
-    def from_arrays(cls, name: str, columns: Sequence[Column], values: Sequence[ArrayLike]) -> "Table":
-        """A table of predictors, from one array a column."""
-        arrays = tuple(np.array(column, np.float64) for column in values)
-        return cls(name, tuple(columns), arrays, (ColumnFacts(),) * len(arrays))
 
     def __len__(self) -> int:
         return len(self.values[0])

@@ -15,6 +15,7 @@ from engine.errors import UserError
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.reliability import brier_split
 from engine.evaluation.summary import delong_p, summarise
+from engine.evaluation.text import SHORT_TITLES
 from engine.lessons.subject import Subject
 from engine.models.registry import learner
 from engine.pictures.neighbourhood import neighbourhood
@@ -143,7 +144,7 @@ def _roots(subject: Subject) -> int:
 
 _NODE, _ROUND, _PREDICTOR, _TERM = "a node's number", "a round's number", "a predictor", "a term"
 _CELLS = {"tp": "True positives", "fp": "False positives", "fn": "False negatives", "tn": "True negatives"}
-_SCORES = {"auc": "AUC", "brier": "Brier score", "log_loss": "Log loss", "r2": "R²"}
+_SCORES = (*METRICS, "auc", "brier", "log_loss", "r2")
 
 QUANTITIES = {
     "rows": Quantity("Rows", lambda s: len(s.run.data), _whole),
@@ -155,8 +156,7 @@ QUANTITIES = {
     "prevalence": Quantity("Prevalence", lambda s: s.curve.prevalence),
     "threshold": Quantity("Threshold", lambda s: s.threshold, _brief),
     **{cell: Quantity(title, partial(_count, cell), _whole) for cell, title in _CELLS.items()},
-    **{key: Quantity(metric.short_title, partial(_metric, key)) for key, metric in METRICS.items()},
-    **{key: Quantity(title, partial(_metric, key)) for key, title in _SCORES.items()},
+    **{key: Quantity(SHORT_TITLES[key], partial(_metric, key)) for key in _SCORES},
     **{
         f"{key}_{side}": Quantity(f"The {side} end of the interval", partial(_metric, f"{key}_ci", end=end))
         for key in ("auc", "sensitivity", "specificity")

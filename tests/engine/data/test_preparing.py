@@ -20,10 +20,10 @@ from engine.data.filters import Condition, Filter
 from engine.data.prepare import prepare
 from engine.data.reading import read_pasted, read_table
 from engine.data.schema import Column, Kind
-from engine.data.table import Table
 from engine.data.uses import Use, carried_over, uses, with_use
 from engine.errors import UserError
 from tests.support import data_path
+from tests.tables import table_of
 
 TEXT = """id,age,size,code,seen,w,k
 1,20,small,1,1970-01-03,1,no
@@ -173,7 +173,7 @@ def test_predictors_that_give_the_target_away():
         "only_if": np.where(y == 1, chance.normal(size=5000), np.nan),
         "k": y,
     }
-    result = prepared(Table.from_arrays("made", [Column(name) for name in values], list(values.values())))
+    result = prepared(table_of(**values))
     assert result.giveaways == ("copy", "refund", "only_if")
     assert "“copy”" in result.notes[0]
 
@@ -199,7 +199,7 @@ def test_distribution_by_class():
     [[1, 1, 1], [-1e308, 0, 1.7e308], [1e-320, 0, 0], [0.1, 0.3, 0.7], [1e15, 1e15 + 1, 1e15], [0, 1, 48]],
 )
 def test_every_value_falls_in_a_bar(values):
-    table = Table.from_arrays("made", [Column("x"), Column("k")], [values, [0, 1, 0]])
+    table = table_of(x=values, k=[0, 1, 0])
     assert distribution(prepared(table), "x").counts.sum(axis=1).tolist() == [2, 1]
 
 
