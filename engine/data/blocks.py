@@ -93,7 +93,8 @@ class BlockParser:
             io.BytesIO(block),
             sep=r"\s+" if separator == " " else separator,
             header=None,
-            dtype={j: "category" if j in repetitive else object for j in self.labels},
+            # Given even an empty dict, pandas builds every column twice.
+            dtype={j: "category" if j in repetitive else object for j in self.labels} or None,
             decimal=self.layout.decimal,
             keep_default_na=False,
             na_values={j: spelled for j in range(self.layout.width) if j not in self.labels},
