@@ -6,6 +6,7 @@ from itertools import count
 from engine.data.choices import Choices, default_choices, default_positive
 from engine.data.dataset import Dataset
 from engine.data.prepare import Prepared, prepare
+from engine.data.samples import samples
 from engine.data.table import Table
 from engine.errors import UserError
 from engine.folds import Validation
@@ -69,10 +70,12 @@ class Project(Stored):
 
 
 def first_project(table: Table, target: str | None = None, progress: Progress = Progress()) -> Project:
-    """What a newly opened table starts as: the default choices, and a tree to be fitted."""
+    """What a newly opened table starts as: the default choices, and a tree or a sample's own score."""
     choices = default_choices(table, target)
-    analysis = Analysis(table, choices).with_model(Spec("tree"))
-    return Project(analysis, prepare(table, choices, progress), (None,), selected=analysis.models[0].id)
+    score = next((sample.score for sample in samples().values() if sample.credit == table.credit), "")
+    spec, view = (Spec("column", {"column": score}), "threshold") if score else (Spec("tree"), "tree")
+    analysis = Analysis(table, choices).with_model(spec)
+    return Project(analysis, prepare(table, choices, progress), (None,), analysis.models[0].id, view=view)
 
 
 def starting_spec(method: Learner, prepared: Prepared, positive: int) -> Spec:

@@ -49,7 +49,20 @@ LIGHT = Colours(
     warning="#a34a00",
     warning_fill="#fdf0dc",
     classes=("#0072b2", "#e08a00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#a89b00", "#6b6b6b"),
-    models=("#5145b5", "#b02f72", "#127a6b", "#99822b", "#cc4f4f", "#2f9bc1", "#7a5230", "#6f7f8c"),
+    models=(
+        "#5145b5",
+        "#b02f72",
+        "#127a6b",
+        "#99822b",
+        "#cc4f4f",
+        "#2f9bc1",
+        "#7a5230",
+        "#6f7f8c",
+        "#5c8a1f",
+        "#9a3fbf",
+        "#1f3f73",
+        "#d1701c",
+    ),
 )
 DARK = Colours(
     window="#151a19",
@@ -66,7 +79,20 @@ DARK = Colours(
     warning="#f3b562",
     warning_fill="#3d2f17",
     classes=("#4aa3df", "#f0a830", "#2fc496", "#e094c0", "#a5dcfa", "#f07b36", "#ddd045", "#a8a8a8"),
-    models=("#a59cf5", "#e678b4", "#44c2a6", "#d4bd5c", "#f08484", "#6cc9ea", "#c39a72", "#9fb0bd"),
+    models=(
+        "#a59cf5",
+        "#e678b4",
+        "#44c2a6",
+        "#d4bd5c",
+        "#f08484",
+        "#6cc9ea",
+        "#c39a72",
+        "#9fb0bd",
+        "#a3cf62",
+        "#d38df0",
+        "#6f97e0",
+        "#f5a25d",
+    ),
 )
 
 _SYMBOLS = ("o", "t1", "s", "d", "t", "p", "h", "star", "t2")
@@ -84,6 +110,7 @@ class Theme(QObject):
         self.scheme = "system"
         self.zoom = 1.0
         self.presenting = False
+        self.pixel_ratio = 1.0
 
     def install(self) -> None:
         for path in (RESOURCES / "fonts").glob("*.otf"):
@@ -106,6 +133,7 @@ class Theme(QObject):
         self.colours = (
             DARK if self.scheme == "dark" or (self.scheme == "system" and system_is_dark) else LIGHT
         )
+        self.pixel_ratio = QApplication.primaryScreen().devicePixelRatio()
         QApplication.setPalette(self._palette())
         QApplication.setFont(self.font())
         sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8")).substitute(
@@ -121,20 +149,21 @@ class Theme(QObject):
     @contextmanager
     def printing(self) -> Iterator[None]:
         """Within this block, figures on show are drawn in the colours for paper."""
-        on_screen, self.colours = self.colours, LIGHT
-        if on_screen is not LIGHT:
+        on_screen, on_paper = (self.colours, self.pixel_ratio), (LIGHT, 1.0)
+        self.colours, self.pixel_ratio = on_paper
+        if on_screen != on_paper:
             self.changed.emit()
         try:
             yield
         finally:
-            self.colours = on_screen
-            if on_screen is not LIGHT:
+            self.colours, self.pixel_ratio = on_screen
+            if on_screen != on_paper:
                 self.changed.emit()
 
     @property
-    def look(self) -> tuple[Colours, int]:
+    def look(self) -> tuple[Colours, int, float]:
         """For a drawing that is kept: it must be made again when this changes."""
-        return self.colours, self.px(100)
+        return self.colours, self.px(100), self.pixel_ratio
 
     def px(self, size: float) -> int:
         """A size that follows text zoom and presentation mode."""
@@ -152,7 +181,9 @@ class Theme(QObject):
         return font
 
     def pen(self, colour: str | QColor, width: float = 1, dash: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
-        pen = QPen(QColor(colour), width * (1.7 if self.presenting else 1), dash)
+        # Qt counts this width in the screen's own pixels. Hairlines stay as they are: they draw fastest.
+        scale = (1.7 if self.presenting else 1) * (self.pixel_ratio if width > 1 else 1)
+        pen = QPen(QColor(colour), width * scale, dash)
         pen.setCosmetic(True)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         return pen

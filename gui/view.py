@@ -6,7 +6,7 @@ from functools import partial
 from typing import ClassVar, TypeVar
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.data.dataset import Dataset
 from engine.models.registry import learner
@@ -35,7 +35,9 @@ class View(QWidget):
     ability: ClassVar[type | None] = None  # a protocol that the selected model must meet
     without_ability: ClassVar[str] = ""  # as in "This view needs a model made of trees."
     suggests: ClassVar[str] = "tree"  # the learner to offer when no model suits
-    uses_partition: ClassVar[bool] = False  # shows the picker of which rows are judged
+    uses_partition: ClassVar[bool] = (
+        False  # adds JudgeOn beside the pages, unless the view is alone in its tab
+    )
 
     said = Signal()
 
@@ -43,7 +45,6 @@ class View(QWidget):
         super().__init__()
         self.workspace = workspace
         self.background = Background(workspace.view_worker, self)
-        self.top_row: QBoxLayout | None = None  # a view alone in its tab may lend it to “Judge on”
         self.caption = ""
         self.warning = ""
 
@@ -76,7 +77,11 @@ class View(QWidget):
         """Asked once the data, and any run needed, are there."""
         if not self.needs_run or (self.workspace.run and self.suits(self.workspace.run)):
             return None
-        return self.offer_model(self.without_ability or "This view needs a model.")
+        return self.offer_model(
+            self.without_ability
+            if self.workspace.run and self.without_ability
+            else "This view needs a model."
+        )
 
     # For subclasses
 

@@ -3,11 +3,10 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QTabBar, QWidget
 
-from engine.run import Partition
 from gui.view_host import ViewHost
 from gui.view_registry import VIEWS, ViewEntry
-from gui.widgets.controls import Picker, Segments, boxed, column, row
-from gui.widgets.glossary import TermLabel, explained_by
+from gui.widgets.controls import Picker, Segments, column, row
+from gui.widgets.judge_on import JudgeOn
 from gui.workspace import Workspace
 
 
@@ -23,11 +22,8 @@ class ViewTabs(QWidget):
         self.tabs.setElideMode(Qt.TextElideMode.ElideNone)
         self.tabs.currentChanged.connect(self._tab_chosen)
         self.pages = Segments("Page", on_pick=workspace.show_view)
-        self.partition = Picker(
-            "Rows to judge on", on_pick=lambda key: workspace.set_partition(Partition(key))
-        )
-        explained_by(self.partition, "judged_rows")
-        self._judge_on = boxed(row(TermLabel("Judge on", "judged_rows", "muted"), self.partition))
+        self._judge_on = JudgeOn(workspace)
+        self.partition = self._judge_on.picker
         # Connected before the host is, so that the right view is in place when the host refreshes.
         workspace.changed.connect(self._follow)
         workspace.view_changed.connect(self._view_changed)
@@ -37,8 +33,8 @@ class ViewTabs(QWidget):
         self.strip.setObjectName("tabs")
         self.model = Picker("Model on show", on_pick=workspace.select)  # for when the sidebar is away
         self.strip.setLayout(row(self.tabs, None, self.model, margins=(8, 0, 10, 0)))
-        self._bar = row(self.pages, None, self._judge_on)
-        body = column(self._bar, self.host, stretch=self.host, margins=(10, 8, 10, 6))
+        bar = row(self.pages, None, self._judge_on)
+        body = column(bar, self.host, stretch=self.host, margins=(10, 8, 10, 6))
         self.setLayout(column(self.strip, body, spacing=0))
 
     def step(self, step: int) -> None:
@@ -103,7 +99,7 @@ class ViewTabs(QWidget):
         self.pages.set_options({page.key: page.title for page in pages}, workspace.view)
         self.pages.setVisible(len(pages) > 1)
         self.host.show_view(workspace.view)
-        self._show_partitions()
+        self._judge_on.setVisible(len(pages) > 1 and bool(self.host.view and self.host.view.uses_partition))
 
     def _show_tabs(self, tabs: list[str], current: str) -> None:
         self.tabs.blockSignals(True)
@@ -114,15 +110,3 @@ class ViewTabs(QWidget):
                 self.tabs.addTab(tab)
         self.tabs.setCurrentIndex(tabs.index(current))
         self.tabs.blockSignals(False)
-
-    def _show_partitions(self) -> None:
-        run, view = self.workspace.run, self.host.view
-        shown = view is not None and view.uses_partition
-        home = view.top_row if view and view.top_row is not None else self._bar
-        if home.indexOf(self._judge_on) < 0:
-            home.addWidget(self._judge_on)
-        self._judge_on.setVisible(shown)
-        self.partition.setEnabled(run is not None)
-        if run:
-            options = {found.partition.value: f"{found.partition} rows" for found in run.predictions}
-            self.partition.set_options(options, run.on(self.workspace.partition).partition.value)

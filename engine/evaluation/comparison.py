@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.evaluation.curve import ThresholdCurve
 from engine.evaluation.decision import predicted_classes
 from engine.evaluation.reliability import Bins, calibration_bins
 from engine.evaluation.residuals import error_curve
@@ -109,6 +110,21 @@ def pooling_note(found: list[Standing]) -> str:
         and each.over_folds[0] - (each.metrics.get("auc") or np.inf) > _NOTICEABLE_POOLING
     ]
     return f"Pooling the folds gives a lower AUC than their mean for {listed(gaps)}." if gaps else ""
+
+
+def own_pooling_note(predictions: Predictions, positive: int) -> str:
+    """The same for one model, and its curve of the positive class against the rest."""
+    if predictions.partition != Partition.OUT_OF_FOLD or predictions.folds is None:
+        return ""
+    parts = [predictions.take(predictions.folds == fold) for fold in np.unique(predictions.folds)]
+    pooled, *each = (ThresholdCurve.for_class(part, positive).auc for part in (predictions, *parts))
+    known = [auc for auc in each if auc is not None]
+    if pooled is None or not known or statistics.mean(known) - pooled <= _NOTICEABLE_POOLING:
+        return ""
+    return (
+        f"The folds’ own AUCs average {statistics.mean(known):.3f}. Pooling gives less, "
+        "as each fold’s model scores on a slightly different scale."
+    )
 
 
 def unevenness(entrants: list[Entrant]) -> str:

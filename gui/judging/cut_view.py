@@ -25,7 +25,7 @@ class CutView(View):
         self.bar = ThresholdBar(workspace)
         self.picture: CurvePicture | None = None
         self._plots: list[ThresholdPlot] = []
-        self._notes = ""
+        self.notes: list[str] = []  # `draw` may add to them
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
     def draw(self, picture: CurvePicture) -> None:
@@ -65,7 +65,7 @@ class CutView(View):
                 plot.picture = None
             return
         self.sides = Sides.of(self.run, positive)
-        self._notes = " ".join(row_notes(predictions))
+        self.notes = list(row_notes(predictions))
         self.draw(self.picture)
         self._show_threshold(settled=True)
 
@@ -94,7 +94,7 @@ class CutView(View):
         )
         tuned = "This threshold was chosen on the rows shown, so its figures are a little optimistic."
         # A warning that came or went during a drag would move the plots under the pointer.
-        self.say(caption, f"{self._notes} {tuned * self.bar.is_tuned}".strip() if settled else self.warning)
+        self.say(caption, " ".join(self.notes + [tuned] * self.bar.is_tuned) if settled else self.warning)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if step := _KEY_STEPS.get(Qt.Key(event.key())):

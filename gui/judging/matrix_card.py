@@ -8,7 +8,6 @@ from gui.judging.sides import Sides
 from gui.settings import settings
 from gui.widgets.card import Card
 from gui.widgets.controls import IconButton, Picker
-from gui.widgets.glossary import explained_by
 
 # Kept between sessions: a course sticks to one way round.
 _TRUTH_IN_COLUMNS = "matrix/truth_in_columns"
@@ -19,8 +18,7 @@ class MatrixCard(Card):
         matrix = Matrix()
         shown_as = Picker("Show the matrix as", SHOWN_AS, self._show_as)
         swap = IconButton("swap", "Swap rows and columns", self._swap)
-        super().__init__(title, matrix, shown_as, swap)
-        explained_by(self, "confusion_matrix")
+        super().__init__(title, matrix, shown_as, swap, term="confusion_matrix")
         self.matrix, self.shown_as, self.swap = matrix, shown_as, swap
 
     def set_counts(self, counts: Counts, sides: Sides) -> None:

@@ -27,7 +27,8 @@ from gui.widgets.glossary import explained_by, look_up
 Align = Qt.AlignmentFlag
 
 _GUESSING = "no better than guessing"
-_LONG_FORMULAS = ("mcc", "kappa")  # these get two lines
+_LONG_FORMULAS = ("mcc", "kappa")
+_TWO_FORMULA_LINES, _NO_FORMULA = 49, 20  # their heights
 
 
 class MetricList(QWidget):
@@ -79,13 +80,18 @@ class MetricList(QWidget):
         return QRectF(0, sum(heights[:index]) + index * spare, self.width(), heights[index] + spare)
 
     def _heights(self) -> list[int]:
-        return [theme.px(49 if metric.key in _LONG_FORMULAS else 35) for metric in self.metrics]
+        """Where height is short, the longest formulas are left to the tooltip."""
+        full = self._heights_with(_TWO_FORMULA_LINES)
+        return full if sum(full) <= self.height() else self._heights_with(_NO_FORMULA)
+
+    def _heights_with(self, long: int) -> list[int]:
+        return [theme.px(long if metric.key in _LONG_FORMULAS else 34) for metric in self.metrics]
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(270), sum(self._heights()))
+        return QSize(theme.px(270), sum(self._heights_with(_TWO_FORMULA_LINES)))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(theme.px(150), sum(self._heights()))
+        return QSize(theme.px(150), sum(self._heights_with(_NO_FORMULA)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._counts is None:
@@ -115,6 +121,8 @@ class MetricList(QWidget):
         figure = painter.drawText(box, Align.AlignRight, fixed(value))
         painter.setFont(small)
         below = box.adjusted(0, theme.px(17), 0, 0)
+        if below.height() < small.pixelSize():
+            return
         if remark:
             between = QRectF(title.topRight(), figure.bottomLeft())
             if value is None or painter.fontMetrics().horizontalAdvance(_GUESSING) + 8 > between.width():

@@ -10,6 +10,7 @@ from engine.evaluation.sketch import CurvePicture, metric_lines
 from engine.selecting import evenly
 from gui.judging.curve_plots import UNIT, ThresholdPlot
 from gui.judging.sides import Sides
+from gui.text import tooltip
 from gui.theme import faded, theme
 from gui.widgets.legend import Key
 from gui.widgets.plot import SOLID, Plot
@@ -17,6 +18,7 @@ from gui.widgets.plot import SOLID, Plot
 _MOST_MARKS = 500
 # One tall bar among many, as a forest has at 0, would flatten the rest.
 _FEW_BARS, _SPIKE = 10, 0.25
+_COMPRESSED = "A bar’s height is the square root of its share of the class, so that short bars still show."
 
 
 def draw_metric_lines(plot: Plot, x: Floats, counts: Counts, keys: Iterable[str]) -> list[Key]:
@@ -70,7 +72,8 @@ class ScoresPlot(_AxisPlot):
         for text, right, bottom in (("TN", 0, 0), ("FP", 1, 0), ("FN", 0, 1), ("TP", 1, 1)):
             self.text(high if right else low, -reach if bottom else reach, text, anchor=(right, bottom))
         self._add_marker(picture, 0)
-        self.set_labels(sides.score_label, "√ share" if has_spike else "Share")
+        self.set_labels(sides.score_label, "Share (compressed)" if has_spike else "Share of the class")
+        self.setToolTip(tooltip(_COMPRESSED if has_spike else ""))
         self.set_legend(
             [Key(f"Truly {name}", colour) for name, colour in zip(sides.names, sides.colours, strict=True)]
         )

@@ -78,8 +78,8 @@ class ThresholdBar(QWidget):
         self._extras = {
             name: boxed(row(Label(f.parameter.label, "muted"), f)) for name, f in self.fields.items()
         }
-        title = TermLabel("Threshold", "threshold", "heading")
-        items = (title, self.field, self.slider, self.goal, *self._extras.values())
+        self.title = TermLabel("Threshold", "threshold", "heading")
+        items = (self.title, self.field, self.slider, self.goal, *self._extras.values())
         self.setLayout(row(*items, stretch=self.slider, margins=(4, 0, 0, 0)))
         self._show_goal(_BY_HAND)
 

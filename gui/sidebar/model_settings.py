@@ -70,9 +70,11 @@ class ModelSettings(QWidget):
             {**spec.params, "balance": spec.balance, "calibrate": spec.calibrate, **self._edits}
         )
         self._title.setText(entry.name)
+        # A model with nothing to set says what it is instead.
+        summary = learner(spec.learner).summary * all(p.advanced for p in self.form.parameters)
         for label, text in (
             (self._problem, fit.problem),
-            (self.notes, "\n\n".join(fit.run.notes if fit.run else ()) or learner(spec.learner).summary),
+            (self.notes, "\n\n".join(fit.run.notes if fit.run else ()) or summary),
         ):
             label.setText(text)
             label.setVisible(bool(text))

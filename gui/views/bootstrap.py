@@ -52,10 +52,10 @@ class BootstrapView(View):
             button("Mark the out-of-bag rows", self._mark, tip="The other views then show these rows too."),
             None,
         )
-        self._sample = Card("", self.grid)
+        self._sample = Card("", self.grid, term="bootstrap")
         side = column(
-            Card("Rows by times drawn", self.groups),
-            Card("Share drawn by each tree", self.shares),
+            Card("Rows by times drawn", self.groups, term="out_of_bag"),
+            Card("Share drawn by each tree", self.shares, term="bootstrap"),
             stretch=(1, 1),
         )
         figures = row(self._sample, side, stretch=(3, 2))

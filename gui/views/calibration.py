@@ -14,6 +14,7 @@ from gui.view import Missing, View
 from gui.widgets.card import Card
 from gui.widgets.controls import Picker, Segments, column, row
 from gui.widgets.glossary import TermLabel
+from gui.widgets.judge_on import JudgeOn
 from gui.widgets.legend import Key
 from gui.widgets.plot import DASHED, SOLID, Plot
 from gui.widgets.table import Cell, TableView
@@ -49,16 +50,24 @@ class CalibrationView(View):
         self.spacing = Picker("Bins by", _SPACINGS, lambda _: self.redraw())
         self.plot = Plot()
         self.figures, self.bins = TableView(), TableView()
+        self.figures.hug_rows(len(_FIGURES))
         controls = row(
             TermLabel("Calibrate this model", "calibration", "heading"),
             self.method,
             None,
+            JudgeOn(workspace),
             margins=(4, 0, 0, 0),
         )
         right = column(
-            Card("Quality of the probabilities", self.figures), Card("Bins", self.bins), stretch=(2, 3)
+            Card("Quality of the probabilities", self.figures, term="brier"),
+            Card("Bins", self.bins),
+            stretch=(0, 1),
         )
-        cards = row(Card("Calibration plot", self.plot, self.count, self.spacing), right, stretch=(3, 2))
+        cards = row(
+            Card("Calibration plot", self.plot, self.count, self.spacing, term="calibration"),
+            right,
+            stretch=(3, 2),
+        )
         self.setLayout(column(controls, cards, stretch=cards))
 
     def missing(self) -> Missing | None:
@@ -91,7 +100,7 @@ class CalibrationView(View):
     def _draw(self, now: Reliability, before: Reliability | None, name: str) -> None:
         plot, colours, colour = self.plot, theme.colours, self.colour
         start_unit_square(plot)
-        plot.set_labels(f"Mean score for {name}", f"Share that truly are {name}")
+        plot.set_labels(f"Mean score for “{name}”", f"Share that truly are “{name}”")
         plot.set_range(UNIT, (-0.12, 1))
         plot.name_ticks("left", [f"{k / 5:g}" for k in range(6)], [k / 5 for k in range(6)])
         heights = 0.09 * now.bins.rows / now.bins.rows.max()

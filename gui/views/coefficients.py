@@ -4,6 +4,7 @@ import math
 from typing import Any, cast
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 
 from engine.classifiers.abilities import HasCoefficients
 from engine.classifiers.coefficients import Coefficient, CoefficientTable
@@ -44,16 +45,16 @@ class CoefficientsView(View):
         self.table, self.footnote = TableView(sortable=True), Label(role="muted", wrap=True)
         self.along = Picker("Draw the curve along", on_pick=lambda _: self.redraw())
         self.probability, self.logit = ChancePlot(), Plot()
-        self._table_card = Card("Coefficients", self.table)
+        self._table_card = Card("Coefficients", self.table, term="logistic")
         self.footnote.setContentsMargins(6, 2, 6, 0)
         self.footnote.setMaximumHeight(theme.px(60))
         self._table_card.body.addWidget(self.footnote)
         curves = row(
             Card("Probability", self.probability, self.along),
-            Card("Log-odds (logit)", self.logit),
+            Card("Log-odds (logit)", self.logit, term="log_odds"),
             stretch=(1, 1),
         )
-        self.setLayout(column(self._table_card, curves, stretch=(4, 5)))
+        self.setLayout(column(self._table_card, curves, stretch=curves))
         self.table.row_chosen.connect(self._follow_term)
         self._rows: tuple[Coefficient, ...] = ()
         self._guides: list[Any] = []
@@ -79,11 +80,16 @@ class CoefficientsView(View):
         if predictor is None:
             how = "along the model's score. Choose a term to follow one predictor"
         elif len(used) == 1:
-            how = f"along {used[predictor]}"
+            how = f"along “{used[predictor]}”"
         else:
-            how = f"along {used[predictor]}, with the other predictors at their mean or commonest level"
+            how = f"along “{used[predictor]}”, with the other predictors at their mean or commonest level"
         rows = counted(len(training), "training row")
-        self.say(f"The chance of “{schema.classes[positive]}”, fitted to {rows}, {how}.", model.separation)
+        self.say(
+            f"The probability of “{schema.classes[positive]}”, fitted to {rows}, {how}.", model.separation
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.table.share_height(self.height())
 
     def threshold_moved(self) -> None:
         threshold = self.workspace.threshold
@@ -112,16 +118,16 @@ class CoefficientsView(View):
         levels = source.levels if source else ()
         stepped, step = bool(levels), len(levels) // _MOST_NAMES + 1
         for plot, name, fitted, observed in (
-            (self.probability, f"Chance of {label}", curve.probabilities, curve.group_shares),
-            (self.logit, f"Log-odds of {label}", curve.log_odds, curve.group_log_odds),
+            (self.probability, f"Probability of “{label}”", curve.probabilities, curve.group_shares),
+            (self.logit, f"Log-odds of “{label}”", curve.log_odds, curve.group_log_odds),
         ):
             plot.clear()
             plot.set_labels(source.name if source else "The model's score (fitted log-odds)", name)
             plot.name_ticks("bottom", levels[::step] or None, range(0, len(levels), step))
             if stepped:
-                plot.points(curve.along, fitted, colours.accent, "d", 13 if step == 1 else 9)
+                plot.points(curve.along, fitted, self.colour, "d", 13 if step == 1 else 9)
             else:
-                plot.line(curve.along, fitted, colours.accent, 2.5)
+                plot.line(curve.along, fitted, self.colour, 2.5)
             known = np.isfinite(observed)
             plot.points(
                 curve.group_places[known],
@@ -134,7 +140,7 @@ class CoefficientsView(View):
         self.probability.show_scale()
         self.logit.set_range(x=(curve.along[0] - 0.3, curve.along[-1] + 0.3) if stepped else None)
         keys = [
-            Key("Fitted", colours.accent, "d") if stepped else Key("Fitted", colours.accent, dash=SOLID),
+            Key("Fitted", self.colour, "d") if stepped else Key("Fitted", self.colour, dash=SOLID),
             Key("Observed in groups", colours.ink, "o", hollow=True),
         ]
         self._guides = []

@@ -1,6 +1,7 @@
 """All models in one table, with their curves overlaid."""
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 
 from engine.evaluation.comparison import Standing, pooling_note, standings, unevenness
 from engine.evaluation.text import MEANINGS, SHORT_TITLES, interval_text, metric_text
@@ -18,7 +19,6 @@ from gui.workspace import Workspace
 
 _FOR_CLASSES = ("accuracy", "sensitivity", "specificity", "f1", "brier")
 _FOR_NUMBERS = ("mae", "r2")
-_MOST_LINES_SHOWN = 7
 
 Column = tuple[str, str, list[Cell]]  # header, tip, cells
 
@@ -36,9 +36,9 @@ class CompareView(View):
         self.calibration = Plot("Mean score", "Observed share")
         self.errors, self.folds = Plot("Size of error", "Share of rows within it"), Plot("", "RMSE")
         cards = (
-            Card("ROC", self.roc),
-            Card("Precision and recall", self.precision),
-            Card("Calibration", self.calibration),
+            Card("ROC curves", self.roc, term="roc"),
+            Card("Precision and recall", self.precision, term="average_precision"),
+            Card("Calibration", self.calibration, term="calibration"),
         )
         self._for_classes = boxed(row(*cards, stretch=(1, 1, 1)))
         self._folds_card = Card("Each fold", self.folds)
@@ -75,6 +75,9 @@ class CompareView(View):
             notes.append(f"Not tested yet: {listed(waiting)}.")
         self.say(self._sentence(found), " ".join(filter(None, notes)))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.table.share_height(self.height())
+
     def threshold_settled(self) -> None:
         self.redraw()
 
@@ -100,7 +103,6 @@ class CompareView(View):
             columns.append(("Rows", "The rows that were scored.", rows))
         headers, tips, cells = zip(*columns, strict=True)
         self.table.set_rows(headers, list(zip(*cells, strict=True)), tips)
-        self.table.show_lines(min(len(found), _MOST_LINES_SHOWN), spare=8)  # for a scroll bar
         selected = self.workspace.selected
         self.table.choose_row(self._ids.index(selected) if selected in self._ids else None)
 

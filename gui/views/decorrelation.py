@@ -15,7 +15,8 @@ from engine.wording import fixed
 from gui.theme import theme
 from gui.view import Missing, View
 from gui.widgets.card import Card
-from gui.widgets.controls import Label, Segments, button, column, row
+from gui.widgets.controls import Segments, button, column, row
+from gui.widgets.glossary import TermLabel
 from gui.widgets.legend import Key
 from gui.widgets.plot import DASHED, SOLID, Plot
 from gui.widgets.ranked_bars import RankedBars, Series
@@ -38,7 +39,7 @@ class DecorrelationView(View):
             plot.dragged.connect(self._drag)
             plot.stepped.connect(self._step)
         controls = row(
-            Label("m", role="muted"),
+            TermLabel("Predictors a split (m)", "m", "muted"),
             self.tried,
             None,
             button("Add this forest", self._add, tip="Add a random forest with this m to the models."),
@@ -47,12 +48,14 @@ class DecorrelationView(View):
             ),
         )
         side = column(
-            Card("How alike the trees are", self.correlation),
-            Card("Out-of-bag error", self.errors),
+            Card("How alike the trees are", self.correlation, term="tree_correlation"),
+            Card("Out-of-bag error", self.errors, term="out_of_bag"),
             stretch=(1, 1),
         )
         figures = row(
-            Card("Which predictor takes the first split (the root)", self.roots), side, stretch=(1, 1)
+            Card("Which predictor takes the first split (the root)", self.roots, term="forest"),
+            side,
+            stretch=(1, 1),
         )
         self.setLayout(column(controls, figures, stretch=figures))
 

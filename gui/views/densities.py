@@ -33,8 +33,8 @@ class DensitiesView(View):
         self.turned = check_box("LDA's axes", self.redraw, tip=tip)
         self.predictor = Picker("Predictor", on_pick=lambda _: self.redraw())
         self.single, self.pair = Plot(), PairPlot(self.redraw)
-        self._single_card = Card("Densities", self.single, self.predictor, self.turned)
-        self._pair_card = Card("Ellipses", self.pair, *self.pair.pickers)
+        self._single_card = Card("Densities", self.single, self.predictor, self.turned, term="density")
+        self._pair_card = Card("Ellipses", self.pair, *self.pair.pickers, term="density")
         self.setLayout(row(self._single_card, self._pair_card, stretch=(1, 1)))
         self._offered: tuple[str, ...] = ()
 

@@ -17,6 +17,7 @@ from gui.workspace import Workspace
 
 _ALL_CLASSES = -1
 _MOST_CLASSES_TOGETHER = 8
+_MOST_FIGURES = 12
 
 
 class DependenceView(View):
@@ -30,7 +31,7 @@ class DependenceView(View):
         tip = "Individual conditional expectation (ICE). Lines that are not parallel show an interaction."
         self.singles = check_box("Show single rows", self.redraw, tip=tip)
         self.plot = Plot()
-        self._card = Card("", self.plot)
+        self._card = Card("", self.plot, term="partial_dependence")
         controls = row(
             Label("Predictor", role="muted"),
             self.predictor,
@@ -70,7 +71,7 @@ class DependenceView(View):
         shown = [self.workspace.positive] if len(classes) <= 2 else [self.outcome.value]
         shown = list(range(len(classes))) if shown == [_ALL_CLASSES] else shown
         self.singles.setEnabled(len(shown) == 1)
-        self._card.set_title(f"Partial dependence on {names[variable]}")
+        self._card.set_title(f"Partial dependence on “{names[variable]}”")
         self._draw(found, schema.predictors[variable], shown)
         self._describe(
             found, schema.predictors[variable], max(shown, key=lambda k: float(np.ptp(found.mean[:, k])))
@@ -96,6 +97,8 @@ class DependenceView(View):
             if predictor.is_category:
                 offset = (rank - (len(shown) - 1) / 2) * min(0.6 / len(shown), 0.1)
                 plot.points(places + offset, found.mean[:, k], colour, theme.class_symbol(k), 14)
+                if len(shown) == 1 and not with_singles:
+                    self._draw_bars(places, found.mean[:, k], colour)
             else:
                 plot.line(places, found.mean[:, k], colour, 2.5)
                 plot.points(places, found.mean[:, k], colour, theme.class_symbol(k), 7)
@@ -109,6 +112,14 @@ class DependenceView(View):
             keys + [Key("Ticks: deciles of the training values", "transparent")] * (not predictor.is_category)
         )
         self._frame(found, predictor, places, self._y_range(found, shown, with_singles))
+
+    def _draw_bars(self, places: Floats, heights: Floats, colour: str) -> None:
+        """Only probabilities have an axis that starts at 0, as bars need."""
+        has_classes = bool(self.run.data.schema.classes)
+        if has_classes and self.run.gives_probabilities:
+            self.plot.bars(faded(colour, 0.35), x=places, width=min(0.7, len(places) / 8), height=heights)
+        for place, height in zip(places, heights, strict=True) if len(places) <= _MOST_FIGURES else ():
+            self.plot.text(place, height, fixed(height) if has_classes else number(height), anchor=(0.5, 1.3))
 
     def _y_range(self, found: Dependence, shown: list[int], with_singles: bool) -> tuple[float, float]:
         heights = found.curves[:, :, shown] if with_singles else found.mean[:, shown]
@@ -144,7 +155,7 @@ class DependenceView(View):
         course = f"stay at {shown(mean[0])}"
         if np.ptp(mean) > 0:
             course = "go from " + " to ".join(map(reading, sorted([int(mean.argmin()), int(mean.argmax())])))
-        text = f"If every row had the same {predictor.name}, the mean {self._quantity(k)} would {course}."
+        text = f"If every row had the same “{predictor.name}”, the mean {self._quantity(k)} would {course}."
         if found.trimmed:
             text += (
                 " The rarest levels are left out."

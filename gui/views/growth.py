@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats
-from engine.ensembles.comparing import Curves, plain_errors, planned_stages, standard_ensembles
+from engine.ensembles.comparing import Curves, plain_errors, planned_stages
 from engine.ensembles.members import is_one_tree
 from engine.evaluation.text import error_text
 from engine.models.abilities import Staged
@@ -13,6 +13,7 @@ from engine.run import Partition
 from engine.wording import counted
 from gui.theme import theme
 from gui.view import Missing, View
+from gui.widgets.add_model_menu import COMPARE_TIP, compare_ensembles
 from gui.widgets.card import Card
 from gui.widgets.controls import button, check_box, column
 from gui.widgets.legend import Key
@@ -28,6 +29,7 @@ _DASHES = {
     Partition.TRAINING: DOTTED,
 }
 _TABLE_LINES = 5
+_LOWEST_TIP = "The number of trees at which the tested error is lowest."
 
 
 class GrowthView(View):
@@ -48,9 +50,15 @@ class GrowthView(View):
         self.keep = button(
             "", self._keep, tip="Refit the selected model with the number of trees at the handle."
         )
-        tip = "Add a tree, bagging, a random forest and both boosters."
-        self._readings = Card("", self.table, self.keep, button("Compare ensembles", self._compare, tip=tip))
-        chart = Card("Error as trees are added", self.plot, *self.boxes.values(), self.log)
+        self.table.hug_rows(_TABLE_LINES)
+        self._readings = Card(
+            "",
+            self.table,
+            self.keep,
+            button("Compare ensembles", self._compare, tip=COMPARE_TIP),
+            term="judged_rows",
+        )
+        chart = Card("Error as trees are added", self.plot, *self.boxes.values(), self.log, term="trees")
         self.setLayout(column(chart, self._readings, stretch=chart))
 
     def missing(self) -> Missing | None:
@@ -103,7 +111,6 @@ class GrowthView(View):
                 for partition in kinds
             ]
         )
-        self.table.show_lines(min(max(len(self.models), 1), _TABLE_LINES))
         self._read_off()
         selected = [k for k, model in enumerate(self.models) if model.entry.id == self.workspace.selected]
         self.table.choose_row(selected[0] if selected else None)
@@ -163,7 +170,9 @@ class GrowthView(View):
         )
         partitions = [each for each in _DASHES if any(each in model.errors for model in self.models)]
         headers = ["Model", "Trees", *(each.capitalize() for each in partitions), "Lowest at"]
-        self.table.set_rows(headers, [self._cells(model, partitions) for model in self.models])
+        self.table.set_rows(
+            headers, [self._cells(model, partitions) for model in self.models], [*headers[:-1], _LOWEST_TIP]
+        )
         self._readings.set_title(f"Error with up to {counted(stage, 'tree')}")
         mine = next((m for m in self.models if m.entry.id == self.workspace.selected and m.is_ensemble), None)
         self.keep.setVisible(mine is not None and stage < mine.stages)
@@ -214,7 +223,7 @@ class GrowthView(View):
         self.workspace.set_params(f"Keep {counted(stage, 'tree')}", trees=stage)
 
     def _compare(self) -> None:
-        self.workspace.add_models("Compare ensembles", standard_ensembles(self.data.schema), reuse=True)
+        compare_ensembles(self.workspace)
 
 
 def _y_range(curves: list[Floats], whole: bool) -> tuple[float, float]:

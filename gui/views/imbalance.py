@@ -33,6 +33,7 @@ class ImbalanceView(View):
         self._found: list[Standing] | None = None
         self._line: int | None = None
         self.table = TableView()
+        self.table.hug_rows(len(_BALANCE_OF_LINE))
         self.table.row_chosen.connect(self._choose)
         self.use = button(
             "Use the chosen remedy", self._use, tip="Sets this model’s balancing and the threshold."
@@ -40,11 +41,11 @@ class ImbalanceView(View):
         self.roc = Plot("False positive rate", "True positive rate")
         self.calibration = Plot("Mean score", "Observed share")
         plots = row(
-            Card("Ranking, with each threshold", self.roc),
-            Card("Calibration", self.calibration),
+            Card("ROC curves, with each threshold", self.roc, term="roc"),
+            Card("Calibration", self.calibration, term="calibration"),
             stretch=(1, 1),
         )
-        self._card = Card("Remedies", self.table, self.use)
+        self._card = Card("Remedies", self.table, self.use, term="balancing")
         self.setLayout(column(self._card, plots, stretch=plots))
 
     @classmethod
@@ -108,7 +109,6 @@ class ImbalanceView(View):
             headers, list(zip(*columns, strict=True)), [*tips, *(MEANINGS[key] for key in _METRICS)]
         )
         self.table.choose_row(self._line)
-        self.table.show_lines(len(found))
 
     def _choose(self, line: int) -> None:
         self._line = line

@@ -23,11 +23,11 @@ class ImportanceView(View):
         self.impurity = RankedBars("Share of all improvement, %")
         self.permutation = RankedBars()
         self.measure = Picker("Measure", on_pick=lambda _: self.redraw())
-        self._splits = Card("By splits (impurity)", self.impurity)
+        self._splits = Card("By splits (impurity)", self.impurity, term="importance")
         self.setLayout(
             row(
                 self._splits,
-                Card("By shuffling (permutation)", self.permutation, self.measure),
+                Card("By shuffling (permutation)", self.permutation, self.measure, term="importance"),
                 stretch=(1, 1),
             )
         )
@@ -79,7 +79,7 @@ class ImportanceView(View):
         if found.rise[first] > 0:
             after = shown(found.baseline + found.rise[first])
             change = f"rises from {shown(found.baseline)} to {after}"
-            text = f"Shuffling {names[first]} hurts most: {whose} {found.measure} {change} {rows}."
+            text = f"Shuffling “{names[first]}” hurts most: {whose} {found.measure} {change} {rows}."
         else:
             text = f"No shuffle raises {whose} {found.measure} of {shown(found.baseline)} {rows}."
         if len(names) > _MOST_BARS:

@@ -31,7 +31,11 @@ class LossCurveView(View):
             Plot(),
         )
         self.setLayout(
-            row(Card("Training loss", self.curve), Card("The network", self.network), stretch=(1, 1))
+            row(
+                Card("Training loss", self.curve, term="log_loss"),
+                Card("The network", self.network, term="neural"),
+                stretch=(1, 1),
+            )
         )
 
     def refresh(self) -> None:
@@ -52,12 +56,12 @@ class LossCurveView(View):
         plot, colours = self.curve, theme.colours
         plot.clear()
         plot.guide(baseline, colours.muted)
-        plot.line(np.arange(1, len(losses) + 1), losses, colours.accent)
+        plot.line(np.arange(1, len(losses) + 1), losses, self.colour)
         plot.set_range(
             x=(0, len(losses)), y=(0, min(max(losses[0], baseline), 3 * max(baseline, losses[-1])))
         )
         plot.set_legend(
-            [Key("Network", colours.accent, dash=SOLID), Key("Baseline", colours.muted, dash=DASHED)]
+            [Key("Network", self.colour, dash=SOLID), Key("Baseline", colours.muted, dash=DASHED)]
         )
 
     def _show_network(self, found: Wiring) -> None:

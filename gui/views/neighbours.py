@@ -32,10 +32,12 @@ class NeighboursView(View):
         super().__init__(workspace)
         self.plot, self.case = PairPlot(self.redraw, draggable=True), CasePicker(workspace)
         self.case_table, self.table, self.votes = RowsTable(), RowsTable(), TableView()
+        self.case_table.hug_rows(1)
+        self.votes.hug_rows(4)
         self._case_card = Card("The case", self.case_table, self.case, exportable=False)
         self._votes_card = Card("The vote", self.votes)
-        self._table_card = Card("Neighbours", self.table)
-        side = column(self._case_card, self._table_card, self._votes_card, stretch=(0, 3, 2))
+        self._table_card = Card("Neighbours", self.table, term="knn")
+        side = column(self._case_card, self._table_card, self._votes_card, stretch=self._table_card)
         self.setLayout(row(Card("Rows", self.plot, *self.plot.pickers), side, stretch=(5, 4)))
         self.plot.pressed.connect(self._pick)
         self.plot.stepped.connect(self.case.number.stepBy)
@@ -92,7 +94,6 @@ class NeighboursView(View):
     def _show_tables(self, near: Neighbourhood, position: int) -> None:
         training, classes = self.run.training, self.run.training.schema.classes
         self.case_table.show_rows(self.run.data, np.array([position]))
-        self.case_table.setFixedHeight(theme.px(68))
         distances = near.distances.tolist()
         self.table.show_rows(
             training, near.rows, {"Distance": lambda i: Cell(fixed(distances[i]), distances[i])}

@@ -34,7 +34,10 @@ class PrecisionRecallView(CutView):
         lines = Card("Metrics against the threshold", self.lines)
         lines.body.addLayout(grid)
         cards = row(
-            Card("Precision and recall", self.curve), lines, self.metrics.in_card(), stretch=(36, 36, 28)
+            Card("Precision and recall", self.curve, term="average_precision"),
+            lines,
+            self.metrics.in_card(),
+            stretch=(36, 36, 28),
         )
         self.setLayout(column(self.bar, cards, stretch=cards))
 

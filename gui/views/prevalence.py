@@ -43,14 +43,15 @@ class PrevalenceView(CutView):
         self.plot = Plot("Prevalence", draggable=True)
         self.plot.dragged.connect(lambda x, _: self._choose(round(x, 3)))
         self.plot.stepped.connect(lambda steps: self._choose(round(self.prevalence + steps / 100, 3)))
-        self.matrix_card = MatrixCard("Expected")
+        self.matrix_card = MatrixCard(f"Of {_ROWS:,} rows")
         self.metrics = MetricList(("ppv", "npv", "accuracy", "f1", "sensitivity", "specificity"))
         self.metrics.pointed.connect(self.matrix_card.light_cells)
 
         title = TermLabel("Prevalence, %", "prevalence", "heading")
         chooser = row(title, self.field, self.slider, self.reset, stretch=self.slider, margins=(4, 0, 0, 0))
-        left = column(Card("The ROC curve stays put", self.roc), self.matrix_card, stretch=(3, 2))
-        lines = Card("These move with the prevalence", self.plot)
+        self._title = title
+        left = column(Card("The ROC curve stays put", self.roc, term="roc"), self.matrix_card, stretch=(3, 2))
+        lines = Card("These move with the prevalence", self.plot, term="prevalence")
         cards = row(left, lines, self.metrics.in_card(), stretch=(34, 38, 28))
         self.setLayout(column(self.bar, chooser, cards, stretch=cards))
         workspace.replaced.connect(lambda: setattr(self, "_chosen", None))
@@ -64,6 +65,8 @@ class PrevalenceView(CutView):
         self.threshold_settled()
 
     def draw(self, picture: CurvePicture) -> None:
+        self.bar.title.setMinimumWidth(self._title.sizeHint().width())  # the two sliders line up
+        self.reset.setMinimumWidth(self.bar.goal.sizeHint().width())
         self.roc.draw(picture, self.colour)
         plot, colours = self.plot, theme.colours
         plot.clear()

@@ -15,6 +15,7 @@ from gui.view import View
 from gui.widgets.card import Card
 from gui.widgets.controls import Label, button, column, row
 from gui.widgets.glossary import TermLabel
+from gui.widgets.judge_on import JudgeOn
 from gui.widgets.legend import Key
 from gui.widgets.plot import DASHED, SOLID, Plot
 from gui.workspace import Workspace
@@ -35,9 +36,11 @@ class ResidualsView(View):
         self.worst = button("Show the largest errors", self._show_worst)
         self.drawer = RowsDrawer(workspace)
         figures = [row(TermLabel(TITLES[key], key, "muted"), label) for key, label in self.values.items()]
-        top = row(*figures, None, self.worst, spacing=28, margins=(4, 0, 0, 0))
+        top = row(*figures, None, JudgeOn(workspace), spacing=28, margins=(4, 0, 0, 0))
         plots = row(
-            Card("Predicted against observed", self.fitted), Card("Residuals", self.residuals), stretch=(1, 1)
+            Card("Predicted against observed", self.fitted),
+            Card("Residuals", self.residuals, self.worst, term="residual"),
+            stretch=(1, 1),
         )
         self.setLayout(column(top, plots, self.drawer, stretch=plots))
 

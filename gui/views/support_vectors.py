@@ -27,11 +27,11 @@ class SupportVectorsView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.rows, self.scores = PairPlot(self.redraw), ChancePlot()
-        mark = button("Mark support vectors", self._mark, "link", "Show these rows in the other views too.")
+        mark = button("Mark support vectors", self._mark, tip="The other views then show these rows too.")
         self.setLayout(
             row(
                 Card("Rows", self.rows, *self.rows.pickers),
-                Card("The margin", self.scores, mark),
+                Card("The margin", self.scores, mark, term="svm"),
                 stretch=(1, 1),
             )
         )
@@ -87,12 +87,12 @@ class SupportVectorsView(View):
         plot.guide(0, colours.ink, upright=True, width=1.8, dash=SOLID)
         keys = [Key("Boundary", colours.ink, dash=SOLID), Key("Margin", faded(colours.faint, 0.4))]
         if found.curve:
-            plot.set_labels(f"Score for {label}", f"Chance of {label}")
-            plot.line(*found.curve, colours.accent, 2.5)
-            keys.append(Key("Score to chance", colours.accent, dash=SOLID))
+            plot.set_labels(f"Score for “{label}”", f"Probability of “{label}”")
+            plot.line(*found.curve, self.colour, 2.5)
+            keys.append(Key("Probability", self.colour, dash=SOLID))
             plot.show_scale()
         else:
-            plot.set_labels(f"Score for {label} against its closest rival", "")
+            plot.set_labels(f"Score for “{label}” against its closest rival", "")
             plot.name_ticks("left", ["The rest", label], [-0.075, 1.075])
             plot.set_range(y=(-0.55, 1.55))
         for chosen, opacity in ((~found.supporting, _FAINT), (found.supporting, 0.9)):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.arrays import Floats
+from engine.evaluation.comparison import own_pooling_note
 from engine.evaluation.decision import in_cell
 from engine.evaluation.intervals import joint_rectangle
 from engine.evaluation.metrics import Counts
@@ -19,7 +20,7 @@ from gui.judging.rows_drawer import RowsDrawer, marked_among
 from gui.judging.score_plots import ScoresPlot
 from gui.theme import theme
 from gui.widgets.card import Card
-from gui.widgets.controls import Picker, column, row
+from gui.widgets.controls import Label, Picker, column, row, rule
 from gui.widgets.glossary import TermLabel
 from gui.workspace import Marks, Workspace
 
@@ -49,8 +50,8 @@ class ThresholdView(CutView):
             "Confidence level", {level: f"{level:.0%}" for level in LEVELS}, lambda _: self.redraw()
         )
         self.level.set_value(0.95)
-        self.intervals = TermLabel("", "confidence_rectangle", "muted")
-        self.intervals.setIndent(6)
+        self._box_title = TermLabel("", "confidence_rectangle", "heading")
+        self.intervals = {name: Label() for name in ("Sensitivity", "Specificity")}
         self.matrix_card = MatrixCard()
         self.matrix = self.matrix_card.matrix
         self.matrix.chosen.connect(self._choose_cell)
@@ -59,9 +60,16 @@ class ThresholdView(CutView):
         self.drawer = RowsDrawer(workspace)
         self.drawer.closed.connect(self._forget_cell)
 
-        curve = Card("ROC curve", self.roc, self.level)
-        curve.body.addWidget(self.intervals)
-        middle = column(Card("Scores by class", self.scores), self.matrix_card, stretch=(1, 1))
+        box = column(
+            rule(),
+            row(self._box_title, None),
+            *(row(Label(name, "muted"), None, label) for name, label in self.intervals.items()),
+            spacing=3,
+            margins=(6, 4, 6, 2),
+        )
+        curve = Card("ROC curve", self.roc, self.level, term="roc")
+        curve.body.addLayout(box)
+        middle = column(Card("Scores by class", self.scores, term="score"), self.matrix_card, stretch=(1, 1))
         cards = row(curve, middle, self.metrics.in_card(), stretch=(38, 34, 28))
         self.setLayout(column(self.bar, cards, self.drawer, stretch=cards))
 
@@ -71,7 +79,11 @@ class ThresholdView(CutView):
             self._drawn = drawn
             self.roc.draw(picture, self.colour, self.level.value)
             self.scores.draw(picture, self.sides)
+        self._box_title.setText(f"Joint {self.level.value:.0%} confidence box")
         self.drawer.close_if_stale(self.predictions)
+        pooled = (self.predictions, self.workspace.positive)
+        if note := self.compute("Measuring each fold", pooled, lambda _: own_pooling_note(*pooled)):
+            self.notes.append(note)
         key = (self.run, self.predictions, self.workspace.positive, self.workspace.marks)
         marked = (
             self.compute("Marking rows", key, lambda _: _marked_scores(*key)) if len(key[3].row_ids) else None
@@ -82,10 +94,8 @@ class ThresholdView(CutView):
         sensitivity, specificity = joint_rectangle(counts, self.level.value)
         assert sensitivity and specificity
         self.roc.show_rectangle(sensitivity, specificity)
-        self.intervals.setText(
-            f"Joint {self.level.value:.0%} confidence box:\n"
-            f"sensitivity {interval_text(sensitivity)},\nspecificity {interval_text(specificity)}."
-        )
+        self.intervals["Sensitivity"].setText(interval_text(sensitivity))
+        self.intervals["Specificity"].setText(interval_text(specificity))
         self.matrix_card.set_counts(counts, self.sides)
         self.metrics.set_counts(counts, self.sides.names)
         return f"finds {counts.tp:,} of {counts.positives:,}, with {counted(counts.fp, 'false alarm')}."

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.evaluation.comparison import Entrant, Standing, pooling_note, standing
 from engine.evaluation.significance import LEVEL, Contest, Finding, contest, p_text
+from engine.models.registry import learner
 from engine.progress import Progress
 from engine.run import Spec
 from engine.wording import number
@@ -35,7 +36,7 @@ class _Findings(QWidget):
 
     def set_findings(self, found: tuple[Finding, ...]) -> None:
         self._found = found
-        self._slots[0][0].term = "delong" if len(found) > 1 else "rmse"
+        self._slots[0][0].link.term = "delong" if len(found) > 1 else "rmse"
         for slot, texts in zip(self._slots, [*self.texts()[1:], *[["", "", ""]] * 3], strict=False):
             for label, text in zip(slot, texts, strict=True):
                 label.setText(text)
@@ -75,7 +76,9 @@ class TwoModelsView(View):
             return Missing("The tests appear as soon as two models have been tested…")
         key = "tree" if any(entry.spec.learner == "forest" for entry in workspace.models) else "forest"
         return Missing(
-            "These tests need two models.", f"Add a {key}", partial(workspace.add_model, Spec(key))
+            "These tests need two models.",
+            f"Add a model: {learner(key).title}",
+            partial(workspace.add_model, Spec(key)),
         )
 
     def refresh(self) -> None:

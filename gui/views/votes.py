@@ -8,7 +8,7 @@ from engine.ensembles.votes import Votes, close_calls, votes_on
 from engine.run import Run
 from engine.selecting import largest
 from engine.trees.abilities import Bagged, HasTrees
-from engine.wording import counted, number, percent
+from engine.wording import counted, number, percent, quoted
 from gui.theme import faded, theme
 from gui.view import View
 from gui.widgets.card import Card
@@ -52,8 +52,11 @@ class VotesView(View):
         self.grid.picked.connect(self._pick_tree)
         self.tally = RankedBars()
         self.tally.hideAxis("bottom")
-        self._ballots, self._tally = Card("Each tree's vote, in order", self.grid), Card("", self.tally)
-        self._chart = Card("", self.plot)
+        self._ballots, self._tally = (
+            Card("Each tree's vote, in order", self.grid, term="vote"),
+            Card("", self.tally),
+        )
+        self._chart = Card("", self.plot, term="vote")
         controls = row(
             self.picker, self.close_call, self.truth, self.only_unseen, self.open, stretch=self.truth
         )
@@ -80,9 +83,7 @@ class VotesView(View):
         if votes.running_unseen is not None and self.only_unseen.isChecked():
             self._running = votes.running_unseen
         origin = "a training row" if votes.trained_on else "which the model never saw"
-        self.truth.setText(
-            f"True {run.data.schema.target.name}: {classes[truth] if classes else number(truth)} ({origin})"
-        )
+        self.truth.setText(f"Truly {quoted(classes[truth]) if classes else number(truth)} ({origin})")
         self._tally.setVisible(bool(classes))
         self._ballots.setVisible(bool(classes) and votes.ballots is not None)
         self._chart.set_title(

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
 
 from gui.theme import theme
 from gui.widgets.controls import IconButton, ShortLabel, column, row
-from gui.widgets.glossary import TermLabel, explained_by
+from gui.widgets.glossary import TermLink, explained_by
 
 
 class _Title(ShortLabel):
@@ -16,10 +16,6 @@ class _Title(ShortLabel):
 
     def minimumSizeHint(self) -> QSize:
         return QSize(min(self.sizeHint().width(), theme.px(112)), self.fontMetrics().height() + 10)
-
-
-class _TermTitle(TermLabel, _Title):
-    pass
 
 
 class Card(QFrame):
@@ -37,8 +33,10 @@ class Card(QFrame):
         self.setObjectName("card")
         self.content = content
         self.exportable = exportable
-        self._title = _TermTitle("", term, "heading") if term else _Title(role="heading")
-        explained_by(self, term)
+        self._title = _Title(role="heading")
+        if term:
+            TermLink(self._title, term)
+            explained_by(self, term)
         self.set_title(title)
         header = row(self._title, None, *controls, spacing=6, margins=(6, 0, 0, 0))
         if exportable:

@@ -1,7 +1,9 @@
 """The glossary's window, and the labels that lead to it."""
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QEnterEvent, QFont, QMouseEvent
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QListWidget, QWidget
 
 from engine.glossary import Term, search, term_for
@@ -89,26 +91,29 @@ def look_up_focused(window: QWidget) -> None:
     look_up(widget.property(_TERM) if widget else "", window)
 
 
-class TermLabel(Label):
-    """A click opens the glossary at `term`: a metric's key, a parameter's name or any name of a term."""
+class TermLink(QObject):
+    """A click on the label opens the glossary at `term`: a key, a parameter's name or a synonym."""
 
+    def __init__(self, label: Label, term: str) -> None:
+        super().__init__(label)
+        self.term = term
+        label.setCursor(Qt.CursorShape.WhatsThisCursor)
+        label.installEventFilter(self)
+
+    def eventFilter(self, label: Any, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.MouseButtonRelease:
+            look_up(self.term, label)
+        elif kind in (QEvent.Type.Enter, QEvent.Type.Leave):
+            font = QFont()  # only what is set here overrides the theme's font
+            font.setUnderline(kind == QEvent.Type.Enter)
+            label.setFont(font)
+            if label.toolTip() in ("", tooltip(label.text())) and (found := term_for(self.term)):
+                label.setToolTip(tooltip(f"{label.text()}\n\n{found.meaning}\n\nClick for the glossary."))
+        return kind == QEvent.Type.MouseButtonPress  # taken, so that its release comes here too
+
+
+class TermLabel(Label):
     def __init__(self, text: str, term: str, role: str = "", wrap: bool = False) -> None:
         super().__init__(text, role, wrap)
-        self.term = term
-        self.setCursor(Qt.CursorShape.WhatsThisCursor)
-
-    def enterEvent(self, event: QEnterEvent) -> None:
-        if self.toolTip() in ("", tooltip(self.text())) and (found := term_for(self.term)):
-            self.setToolTip(tooltip(f"{self.text()}\n\n{found.meaning}\n\nClick for the glossary."))
-        self._underline(True)
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._underline(False)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        look_up(self.term, self)
-
-    def _underline(self, underlined: bool) -> None:
-        font = QFont()  # only what is set here overrides the theme's font
-        font.setUnderline(underlined)
-        self.setFont(font)
+        self.link = TermLink(self, term)

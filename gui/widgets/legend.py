@@ -59,7 +59,7 @@ class Legend(pg.GraphicsWidget):
         self._fit_height()
 
     def _fit_height(self) -> None:
-        height = max((text.bottom() + 4 for _, _, text, _ in self._placed()), default=0)
+        height = max((text.bottom() + 7 for _, _, text, _ in self._placed()), default=0)
         if height != self.maximumHeight():
             self.setFixedHeight(height)
 

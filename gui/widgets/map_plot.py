@@ -111,7 +111,7 @@ class MapPlot(Plot):
         return theme.class_colour(3)
 
     def truth_key(self) -> Key:
-        return Key("truth", self.truth_colour(), dash=SOLID)
+        return Key("Truth", self.truth_colour(), dash=SOLID)
 
     def row_keys(self, brief: bool = False) -> Sequence[Key]:
         """The legend of the classes, or of the colour scale. A `brief` one fits a narrow map."""

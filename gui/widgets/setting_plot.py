@@ -32,8 +32,8 @@ class SettingPlot(Plot):
         """Clear the plot for a new drawing."""
         self.clear()
         self._values, self.places = values, places(parameter, values)
-        direction = "simpler →" if parameter.higher_is_simpler else "← simpler"
-        self.set_labels(f"{parameter.label}  ·  {direction}", y_label)
+        direction = "higher" if parameter.higher_is_simpler else "lower"
+        self.set_labels(f"{parameter.label}: {direction} is simpler", y_label)
         margin = 0 if len(values) > 1 else 1
         self.set_range((self.places[0] - margin, self.places[-1] + margin), y_range)
         self._name_values()

@@ -44,6 +44,7 @@ _MEASURED_ROWS = 40
 _MEASURED_COLUMNS = 60
 _FIRST_COLUMNS = 15  # the later ones are measured on fewer rows
 _PADDING = 17
+_PIXELS_A_LINE = 80
 _TEXT_SIZES = (13, 12, 11)
 _NARROWEST_NAME = 120
 _LINE_HEIGHTS = (25, 24, 26, 23, 27, 22, 28)  # from the best to the worst
@@ -185,9 +186,9 @@ class TableView(QTableView):
         self._most_lines = most
         self._spread()
 
-    def show_lines(self, count: int, spare: int = 0) -> None:
-        """Be just as tall as the header, so many rows and `spare` pixels."""
-        self.setFixedHeight(theme.px(_LINE_HEIGHTS[0]) * count + theme.px(34 + spare))
+    def share_height(self, height: int) -> None:
+        """Hug the rows, but leave most of this height to the plots below."""
+        self.hug_rows(max(height // theme.px(_PIXELS_A_LINE), 3))
 
     def choose_row(self, row: int | None) -> None:
         """Select a row without signalling it."""
@@ -285,7 +286,9 @@ class TableView(QTableView):
         if self._most_lines:
             bar = self.horizontalScrollBar().sizeHint().height() * scrolls_sideways
             room = heights[0] * min(lines, self._most_lines)
-            self.setFixedHeight(self.horizontalHeader().sizeHint().height() + room + bar)
+            self.setFixedHeight(
+                self.horizontalHeader().sizeHint().height() + room + bar + 2 * self.frameWidth()
+            )
         else:
             room = self.viewport().height()
         best = min(heights, key=lambda height: (height * lines > room) * max(room % height, 4))

@@ -142,7 +142,7 @@ def test_importance_serves_a_single_tree_and_a_model_without_splits(app):
     assert [card.title for card in view.findChildren(Card) if card.isVisible()] == [
         "By shuffling (permutation)"
     ]
-    assert "Shuffling sex hurts most: the Brier score" in view.caption
+    assert "Shuffling “sex” hurts most: the Brier score" in view.caption
 
 
 def test_partial_dependence_follows_the_predictor_and_the_positive_class(app):

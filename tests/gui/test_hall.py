@@ -42,7 +42,7 @@ def test_search_puts_names_before_mentions():
 
 def test_a_setting_leads_to_its_term_by_click_and_by_f1(app):
     app.open("iris")
-    app.click(next(label for label in app.sidebar.findChildren(TermLabel) if label.term == "cp"))
+    app.click(next(label for label in app.sidebar.findChildren(TermLabel) if label.link.term == "cp"))
     glossary = app.window.findChild(Glossary)
     assert glossary.isVisible()
     assert glossary.title.text() == "Complexity parameter"

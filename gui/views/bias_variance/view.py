@@ -40,7 +40,7 @@ class BiasVarianceView(View):
         self.cards = [MapCard(), MapCard()]
         self.new_sample = button("New sample", self._draw_again, "primary", "Fit both models to other rows.")
         self.earlier = check_box("Earlier fits", self.redraw, True, "Keep the last few fits on show.")
-        self.parts = Parts(self, self._generate)
+        self.parts = Parts(self)
         figures = row(*self.cards, self.parts, stretch=(1, 1, 1))
         versus = (self.models[0], Label("against", "muted"), self.models[1])
         below = row(self.new_sample, *versus, self.earlier, None, self.parts.setting)
@@ -107,7 +107,9 @@ class BiasVarianceView(View):
         self.earlier.setVisible(has_line)
         earlier = [each.outline for each in series.refits[:-1] if self.earlier.isChecked() and has_line]
         plot.behind.draw(np.concatenate([np.empty((0, 2, 2)), *earlier]), theme.pen(ghost))
-        card.set_keys(*[plot.truth_key()] * bool(truth), *[Key("earlier", ghost, dash=SOLID)] * bool(earlier))
+        card.set_keys(
+            *[plot.truth_key()] * bool(truth), *[Key("Earlier fits", ghost, dash=SOLID)] * bool(earlier)
+        )
         flips = f"; {percent(series.flips)} change class" if latest.surface.has_classes else ""
         card.note.setText(f"Variance {number(series.variance, 2)}{flips}")
 
@@ -122,6 +124,11 @@ class BiasVarianceView(View):
         left, right = self.series
         if not (left.variance > 0 and right.variance > 0):
             return ""
+        if self.data.schema.classes:
+            return (
+                f"From one sample to the next, {quoted(left_name)} changes the class of "
+                f"{percent(left.flips)} of the rows, and {quoted(right_name)} of {percent(right.flips)}."
+            )
         return (
             f"Over the last {len(left.refits)}, {quoted(left_name)} has "
             f"{number(left.variance / right.variance, 2)} times the variance of {quoted(right_name)}."
@@ -131,9 +138,3 @@ class BiasVarianceView(View):
         self.sample += 1
         self.background.drop_unfinished()  # a slow chart must not hold up the maps
         self.redraw()
-
-    def _generate(self) -> None:
-        if generated_table(self.workspace):
-            self.bar.generator.draw_again()
-        else:
-            self.bar.generate()

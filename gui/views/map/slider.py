@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.wording import fixed
 from gui.widgets.controls import NOTCHES, Label, row, slider
+from gui.widgets.glossary import TermLabel
 from gui.workspace import Workspace
 
 
@@ -15,7 +16,9 @@ class ThresholdSlider(QWidget):
         self.slider.actionTriggered.connect(lambda: self._set(self.slider.sliderPosition()))
         self.slider.sliderReleased.connect(workspace.threshold_settled)
         self.figure = Label()
-        self.setLayout(row(Label("Threshold", "muted"), self.slider, self.figure, stretch=self.slider))
+        self.setLayout(
+            row(TermLabel("Threshold", "threshold", "heading"), self.slider, self.figure, stretch=self.slider)
+        )
 
     def follow(self, threshold: float) -> None:
         self.figure.setText(fixed(threshold))

@@ -53,7 +53,7 @@ class PickSplitView(View):
         self.card.body.addLayout(row(self.reveal, self.go_to_best, None, self.keep, margins=(6, 0, 6, 4)))
 
         self.impurity = Meter(3)
-        self.impurity_card = Card("", self.impurity)
+        self.impurity_card = Card("", self.impurity, term="impurity")
         self.canvas = TreeCanvas(selectable=True)
         self.canvas.node_chosen.connect(self._node_chosen)
         self.remove = IconButton(

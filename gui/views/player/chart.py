@@ -20,7 +20,7 @@ class RoundChart(Card):
     def __init__(self, on_switch: Callable[[], None]) -> None:
         self.plot = StagePlot()
         self.kind = Segments("By round", {"error": "Error", "say": "Say"}, lambda _: on_switch())
-        super().__init__("By round", self.plot, self.kind)
+        super().__init__("By round", self.plot, self.kind, term="say")
         self._drawn: object = None
 
     def draw(self, films: Sequence[Film], entries: Sequence[ModelEntry], stage: int) -> None:
@@ -38,6 +38,7 @@ class RoundChart(Card):
     def _draw_says(self, says: Floats, colour: str) -> None:
         self.set_title("By round")
         self.plot.set_labels("", "Say (α)")
+        self.plot.getAxis("left").setScale(1)
         self.plot.begin(len(says), (0, float(says.max())), log=True)
         self.plot.error_bars([self.plot.place(k + 1) for k in range(len(says))], 0 * says, says, colour)
         self.plot.set_legend([])
@@ -50,14 +51,17 @@ class RoundChart(Card):
             curves = {f.run.on(): model_key(e.name, e.id) for f, e in zip(films, entries, strict=True)}
             self.set_title(f"{name} by round, on {run.on().partition} rows")
         else:
-            curves = {run.on(): Key(run.on().partition.value, theme.model_colour(entries[0].id), dash=SOLID)}
-            curves[run.on(Partition.TRAINING)] = Key("training", theme.colours.faint, dash=DASHED)
+            curves = {
+                run.on(): Key(run.on().partition.capitalize(), theme.model_colour(entries[0].id), dash=SOLID)
+            }
+            curves[run.on(Partition.TRAINING)] = Key("Training", theme.colours.faint, dash=DASHED)
             self.set_title("By round")
         drawn = [
             (found.staged_errors, key) for found, key in curves.items() if found.staged_errors is not None
         ]
         heights = np.concatenate([errors[~np.isnan(errors)] for errors, _ in drawn] or [np.zeros(1)])
-        self.plot.set_labels("", name)
+        self.plot.set_labels("", name + ", %" * (name == "Error"))
+        self.plot.getAxis("left").setScale(100 if name == "Error" else 1)
         self.plot.begin(max(film.stages for film in films), (heights.min(), heights.max()), log=True)
         for errors, key in drawn:
             self.plot.curve(errors, key.colour, 1.6, key.dash or SOLID)

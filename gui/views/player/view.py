@@ -52,7 +52,7 @@ class PlayerView(View):
         )
         self.grid = MapGrid()
         self.tree = TreeCanvas()
-        self.tree_card = Card("The new tree", self.tree)
+        self.tree_card = Card("The new tree", self.tree, term="boosting")
         self.chart = RoundChart(self.redraw)
         self.chart.plot.moved.connect(lambda: self.transport.go_to(self.chart.plot.stage))
         self._figures = QGridLayout()

@@ -68,9 +68,9 @@ class PruningPanel(QWidget):
         for each in self.buttons.values():
             each.setCheckable(True)
         self.new_folds = button("New folds", self._new_folds, tip="Deal the rows into other cp folds.")
-        curve = Card("Pruning", self.plot, Label("Drag to cut the tree back", role="muted"))
+        curve = Card("Pruning", self.plot, Label("Drag to cut the tree back", role="muted"), term="pruning")
         curve.body.addLayout(row(*self.buttons.values(), self.new_folds, spacing=3, margins=(0, 4, 0, 0)))
-        self.setLayout(column(curve, Card("cp table", self.table), stretch=(5, 3)))
+        self.setLayout(column(curve, Card("cp table", self.table, term="cp"), stretch=(5, 3)))
 
     def follow(self, cps: CpTable, chosen_row: int, params: Params) -> None:
         """A drag under way keeps its place, unless another tree has come."""
@@ -81,7 +81,7 @@ class PruningPanel(QWidget):
         self._cps, self._params, self._model_id = cps, params, self._workspace.selected
         if not self._holding:
             self.row = chosen_row
-        if (drawn := (cps, theme.look)) != self._drawn:
+        if (drawn := (cps, self._model_id, theme.look)) != self._drawn:
             self._drawn = drawn
             self._draw(cps)
             self._fill_table(cps)
@@ -148,28 +148,29 @@ class PruningPanel(QWidget):
 
     def _draw(self, cps: CpTable) -> None:
         plot, colours, x = self.plot, theme.colours, np.arange(len(cps))
+        colour = theme.model_colour(self._model_id or 0)
         plot.clear()
         few = len(cps) <= _MOST_DOTS
         curves = [("Training", cps.rel_error, colours.faint, "s")]
         if cps.validated:
-            curves.append(("Cross-validated", cps.xerror, colours.accent, "o"))
+            curves.append(("Cross-validated", cps.xerror, colour, "o"))
             plot.error_bars(
-                x, cps.xerror - cps.xstd, cps.xerror + cps.xstd, faded(colours.accent, 0.8 if few else 0.3)
+                x, cps.xerror - cps.xstd, cps.xerror + cps.xstd, faded(colour, 0.8 if few else 0.3)
             )
-            plot.guide(cps.one_se_limit, colours.warning)
+            plot.guide(cps.one_se_limit, colours.muted)
         for _, errors, colour, symbol in curves:
             plot.line(x, errors, colour, 1.6 if len(cps) < 200 else 1)
             if few:
                 plot.points(x, errors, colour, symbol, size=6 if len(cps) < 15 else 4)
         keys = [Key(name, colour, symbol) for name, _, colour, symbol in curves]
-        plot.set_legend(keys + [Key("1 SE", colours.warning, dash=DASHED)] * cps.validated)
+        plot.set_legend(keys + [Key("1-SE", colours.muted, dash=DASHED)] * cps.validated)
         self._line = plot.guide(0, colours.ink, upright=True, dash=SOLID)
         self._knob = plot.handle(0, 0)
         highest = float(np.nanmax([1, *(cps.xerror + cps.xstd)]))
         plot.set_range((-0.3, len(cps) - 0.7), (0, 1.03 * highest))
         ticks = x[:: -(-len(cps) // _MOST_TICKS)].tolist()
         plot.name_ticks("bottom", [f"{cps.nsplit[i] + 1:,}\n{number(cps.cp[i], 2)}" for i in ticks], ticks)
-        plot.set_labels("Leaves, and cp", "Error (root = 1)")
+        plot.set_labels("Leaves, with cp below", "Error (root = 1)")
         plot.getAxis("bottom").setHeight(theme.px(52))
 
     def _fill_table(self, cps: CpTable) -> None:

@@ -131,7 +131,7 @@ class TreeView(OneTreeView):
     def _grown_on(self, study: Study) -> str:
         rows, target = counted(int(study.chart.size[0]), "training row"), study.data.schema.target
         drawn = "a bootstrap sample of " if study.is_bootstrap else ""
-        aim = f"the {target.name}" if study.chart.shows_steps else target.name
+        aim = f"the {target.name}" if study.chart.shows_steps else f"“{target.name}”"
         return f"grown on {drawn}{rows} to predict {aim}"
 
     def _offer_depths(self, study: Study) -> None:

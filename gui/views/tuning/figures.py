@@ -29,11 +29,11 @@ def draw(plot: SettingPlot, curve: TuningCurve, errors: Errors, colour: str, cur
     known = ~np.isnan(errors.validated)
     middle, spread = errors.validated[known], errors.standard_error[known]
     plot.error_bars(plot.places[known], middle - spread, middle + spread, colour)
-    keys = [Key("cross-validated ± 1 SE", colour, dash=SOLID), Key("training", colours.faint, dash=DASHED)]
+    keys = [Key("Cross-validated ± 1 SE", colour, dash=SOLID), Key("Training", colours.faint, dash=DASHED)]
     if errors.best is not None and errors.one_se is not None:
         plot.guide(errors.limit, colours.muted, dash=DOTTED)
         for index, name, ink, symbol, size in (
-            (errors.best, "best", colours.ink, "o", 14),
+            (errors.best, "Best", colours.ink, "o", 14),
             (errors.one_se, "1-SE choice", colours.accent, "d", 26),
         ):
             plot.points([plot.places[index]], [errors.validated[index]], ink, symbol, size, hollow=True)
@@ -41,7 +41,7 @@ def draw(plot: SettingPlot, curve: TuningCurve, errors: Errors, colour: str, cur
     if current is not None and curve.values[0] <= current <= curve.values[-1]:
         at = places(curve.parameter, curve.values, np.array([current], float))[0]
         plot.guide(at, colours.ink, upright=True, dash=SOLID)
-        keys.append(Key("in use", colours.ink, dash=SOLID))
+        keys.append(Key("In use", colours.ink, dash=SOLID))
     plot.set_legend(keys)
 
 

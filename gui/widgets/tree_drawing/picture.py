@@ -149,10 +149,10 @@ class TreePicture(QWidget):
         assert self.chart
         keys = [
             *legend_keys(self.chart),
-            Key("wider: more rows", theme.colours.faint, dash=Qt.PenStyle.SolidLine),
+            Key("Wider: more rows", theme.colours.faint, dash=Qt.PenStyle.SolidLine),
         ]
         if scale.detail == Detail.OVERVIEW:
-            keys.append(Key("yes: left, no: right", theme.colours.faint, "t3"))
+            keys.append(Key("Yes: left, no: right", theme.colours.faint, "t3"))
         self._legend.resize(width - 2 * _MARGIN, self._legend.maximumHeight())
         self._legend.set_keys(keys)
         return self._legend

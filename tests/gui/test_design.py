@@ -1,0 +1,99 @@
+"""What holds in every view: nothing cut off, and everything within reach of the keyboard."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from engine.glossary import term_for
+from gui.theme import theme
+from gui.widgets.glossary import TermLink
+
+
+def press(app, key):
+    QTest.keyClick(QApplication.focusWidget(), key)
+    app.settle()
+    return QApplication.focusWidget()
+
+
+@pytest.fixture
+def titanic(app):
+    app.window.activateWindow()
+    app.wait_until(app.window.isActiveWindow)
+    app.window.documents.open_sample("titanic")
+    app.settle()
+    return app
+
+
+def test_a_stray_key_after_opening_changes_nothing(titanic):
+    press(titanic, Qt.Key.Key_Down)
+    assert titanic.workspace.choices.target == "survived" and titanic.workspace.history.count() == 0
+
+
+def test_tab_goes_in_reading_order_and_changes_nothing(titanic):
+    titanic.add("tree")  # its settings are made last
+    view, steps = titanic.show("tuning"), titanic.workspace.history.count()
+    titanic.sidebar.settings.remove.setFocus()
+    names = []
+    while (widget := press(titanic, Qt.Key.Key_Tab)) is not view.table:
+        names.append(widget.accessibleName() or widget.text())
+    assert names[:7] == [
+        "Complexity (cp)", "Prune", "Depth", "Rows to split", "More settings", "Views", "Setting to tune",
+    ]  # fmt: skip
+    assert titanic.workspace.history.count() == steps
+
+
+def test_arrow_keys_work_a_row_of_choices(titanic):
+    titanic.window.workbench.views.pages.buttons["tree"].setFocus()
+    press(titanic, Qt.Key.Key_Right)
+    assert titanic.workspace.view == "pick_split"
+
+
+def test_automatic_settings_say_their_value(titanic):
+    fields = titanic.sidebar.settings.form.fields
+    assert fields["minsplit"].lineEdit().placeholderText() == "20 (automatic)"
+    titanic.type(fields["minsplit"], "60")
+    titanic.sidebar.settings.apply_edits()
+    assert fields["minbucket"].lineEdit().placeholderText() == "20 (automatic)"
+    titanic.workspace.set_params("Leaves", minsplit=None, minbucket=5)
+    assert fields["minsplit"].lineEdit().placeholderText() == "15 (automatic)"
+
+
+def test_the_lectures_sample_opens_on_its_matrix_and_names_its_source(app):
+    app.window.documents.open_sample("threshold_example")
+    app.settle()
+    assert (
+        app.workspace.view == "threshold" and "finds 75 of 115, with 19 false alarms" in app.host.view.caption
+    )
+    assert list(app.host.view.intervals["Sensitivity"].text().split(" to ")) == ["0.545", "0.749"]
+    notes = app.show("data").notes.findChildren(type(app.host.caption))
+    assert any(label.text().startswith("Source: Constructed") for label in notes)
+
+
+def test_the_threshold_view_says_when_pooling_lowers_the_auc(titanic):
+    titanic.workspace.set_params("A stump", depth=1)
+    assert "The folds’ own AUCs average 0.76" in titanic.show("threshold").warning
+    titanic.add("logistic")
+    assert titanic.host.view.warning == ""
+
+
+def test_a_projector_shows_all_tabs_columns_and_curves(titanic):
+    for key in ("logistic", "lda", "knn", "baseline", "bayes"):
+        titanic.add(key)
+    titanic.window.menus.appearance.sidebar.setChecked(False)
+    theme.choose(presenting=True)
+    titanic.window.resize(1024, 768)
+    view, tabs = titanic.show("compare"), titanic.window.workbench.views.tabs
+    titanic.settle()
+    assert titanic.window.width() == 1024 and tabs.width() >= tabs.sizeHint().width()
+    assert view.table.horizontalScrollBar().maximum() == 0
+    assert view.table.viewport().height() % view.table.rowHeight(0) == 0
+    assert view.roc.box.height() > 0.4 * view.roc.height()
+
+
+def test_every_term_on_screen_is_in_the_glossary(titanic):
+    titanic.add("forest", trees=5)
+    for key in ("tree", "threshold", "calibration", "growth", "bootstrap", "votes", "importance", "compare"):
+        titanic.show(key)
+    terms = {link.term for link in titanic.window.findChildren(TermLink)}
+    assert len(terms) > 20 and [term for term in terms if term_for(term) is None] == []
