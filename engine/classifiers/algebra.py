@@ -84,7 +84,7 @@ def cross_product(z: Floats, weights: Floats | None, progress: Progress) -> Floa
         part = z[rows] if weights is None else z[rows] * np.sqrt(weights[rows, None])
         return np.dot(part.T, part) if part.flags.forc else part.T @ part  # np.dot would copy it twice
 
-    return summed(products, blocks(len(z), min(z.shape[1], 256)), progress)
+    return summed(products, blocks(len(z), min(2 * z.shape[1], 256)), progress)
 
 
 def independent_columns(products: Floats, progress: Progress) -> Bools:

@@ -1,4 +1,4 @@
-"""The curvature of a logistic regression's likelihood (the information matrix), for a block of rows."""
+"""The curvature of the likelihood (the information matrix) for three or more classes, on a block of rows."""
 
 import numpy as np
 
@@ -8,9 +8,6 @@ from engine.arrays import Floats, Ints
 def information(design: Floats, fitted: Floats, weights: Floats) -> Floats:
     """`fitted` holds the probabilities of the classes but the first, classes by rows."""
     others, width = len(fitted), design.shape[1]
-    if others == 1:
-        scaled = design * np.sqrt(weights * fitted[0] * (1 - fitted[0]))[:, None]
-        return np.dot(scaled.T, scaled)
     scaled = np.multiply(design.T, np.sqrt(weights), order="C")
     if others > max(width // 2, 8):
         return _by_pairs(scaled, fitted)

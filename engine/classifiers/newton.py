@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.classifiers.algebra import blocks, cross_product, summed
+from engine.classifiers.dummies import ByLevel
 from engine.classifiers.information import information
 from engine.parallel import parallel_map
 from engine.progress import Progress
@@ -44,10 +45,20 @@ class Likelihood:
     weights: Floats
     ridge: float
     progress: Progress
+    dummies: Bools | None = None  # the columns of one category with many levels
+
+    @cached_property
+    def _by_level(self) -> ByLevel | None:
+        return None if self.dummies is None else ByLevel(self.design, self.dummies)
+
+    def _cross_product(self, weights: Floats) -> Floats:
+        if self._by_level:
+            return self._by_level.cross_product(weights, self.progress)
+        return cross_product(self.design, weights, self.progress)
 
     @cached_property
     def products(self) -> Floats:
-        return cross_product(self.design, self.weights, self.progress)
+        return self._cross_product(self.weights)
 
     def maximise(self) -> Optimum:
         """For two classes this takes the steps of R's glm, so that even the standard errors agree."""
@@ -138,7 +149,9 @@ class Likelihood:
         return pull
 
     def _curvature(self, fitted: Floats) -> Floats:
-        runs = blocks(len(self.y), min(2 * len(fitted) * self.design.shape[1], 128))
+        if self.classes == 2:
+            return self._cross_product(self.weights * fitted[0] * (1 - fitted[0])) + self._penalty
+        runs = blocks(len(self.y), min(len(fitted) * self.design.shape[1], 128))
 
         def of_rows(rows: slice) -> Floats:
             return information(self.design[rows], fitted[:, rows], self.weights[rows])

@@ -18,6 +18,7 @@ from engine.classifiers.classes import SeenClasses, counted_rows, seen_classes
 from engine.classifiers.coding import COLLINEAR, Coding, coding_notes, learn_coding, too_many_terms
 from engine.classifiers.coefficients import Coefficient, CoefficientTable
 from engine.classifiers.detached import detached_if
+from engine.classifiers.dummies import widest_category
 from engine.classifiers.newton import Likelihood, Optimum, solve
 from engine.classifiers.separation import separation_note
 from engine.data.dataset import Dataset
@@ -108,14 +109,17 @@ def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> Model:
     coding.apply(data.x, progress, out=design[:, 1:])
     notes = coding_notes(coding, data, standardised=ridge > 0) + classes.notes(data.schema)
 
-    likelihood = Likelihood(design, y, len(classes), data.row_weights, ridge, progress)
+    dummies = widest_category(coding.source)
+    likelihood = Likelihood(design, y, len(classes), data.row_weights, ridge, progress, dummies)
     kept = np.ones(len(coding) + 1, bool)
     if not ridge:
         kept = independent_columns(likelihood.products, progress)
     if not kept.all():
         twins = quoted_list(np.array(coding.names(data.schema), object)[~kept[1:]].tolist())
         notes.append(COLLINEAR.format(twins))
-        likelihood = replace(likelihood, design=design[:, kept])
+        likelihood = replace(
+            likelihood, design=design.compress(kept, axis=1), dummies=widest_category(coding.source[kept[1:]])
+        )
     maximise = _maximise_wide if ridge and len(coding) >= len(data) else Likelihood.maximise
     large = _unknowns(data, coding, len(classes)) > AT_ONCE
     optimum = detached_if(large, lambda: maximise(likelihood), progress)
@@ -170,7 +174,7 @@ def _maximise_wide(likelihood: Likelihood) -> Optimum:
     products = cross_product(z.T, None, likelihood.progress)
     # Centred rows are never independent. A trace on the diagonal, little above rounding, makes them so.
     rows = np.linalg.cholesky(products + 1e-14 * max(products.trace(), 1) * np.eye(len(z)))
-    turned = replace(likelihood, design=np.column_stack([np.ones(len(z)), rows])).maximise()
+    turned = replace(likelihood, design=np.column_stack([np.ones(len(z)), rows]), dummies=None).maximise()
     slopes = np.linalg.solve(rows.T, turned.coefficients[:, 1:].T).T @ z
     return replace(turned, coefficients=np.column_stack([turned.coefficients[:, 0], slopes]))
 

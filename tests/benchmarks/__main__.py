@@ -11,7 +11,12 @@ from tests.benchmarks.problems import NAMES, USUAL
 from tests.benchmarks.races import race
 
 QUICK = {"machine": costs.machine}
-HEAVY = {"growth": costs.growth, "reading": costs.reading, "compiling": costs.compiling, "memory": costs.memory}
+HEAVY = {
+    "growth": costs.growth,
+    "reading": costs.reading,
+    "compiling": costs.compiling,
+    "memory": costs.memory,
+}
 WINDOW = {"window": window.measure, "first-start": partial(window.measure, ["first_start"])}
 
 
@@ -22,7 +27,7 @@ def main():
         "--jobs",
         nargs="+",
         choices=[*JOBS, *QUICK, *HEAVY, *WINDOW],
-        default=[*JOBS, *QUICK],
+        default=[*QUICK, *JOBS],
         help="only these",
     )
     add("--heavy", dest="jobs", action="store_const", const=[*HEAVY], help="in place of the races")

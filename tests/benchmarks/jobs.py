@@ -24,13 +24,13 @@ JOBS = {
     "tree": Job(("rpart",), mean_target=5, regression=True),
     "forest": Job(("ranger", "YDF", SCIKIT), mean_target=3, least_target=2, regression=True),
     "prediction": Job((SCIKIT,), ("predict",), mean_target=2, regression=True, model="forest"),
-    "adaboost": Job((SCIKIT,), mean_target=10),
     "boosting": Job(("LightGBM", "XGBoost", SCIKIT), mean_target=1.5, least_target=1, regression=True),
     "logistic": _classifier(),
     "lda": _classifier(),
     "bayes": _classifier(),
     "knn": _classifier(regression=True),
     "roc": Job((SCIKIT,), least_target=1),
+    "adaboost": Job((SCIKIT,), mean_target=10),  # last, as its peer takes the longest
 }
 
 

@@ -132,6 +132,27 @@ def test_a_gap_or_an_unseen_level_counts_as_the_commonest_level():
     assert model.coding.apply(cases)[:, -2:].tolist() == [[1, 0]] * 4 + [[0, 0], [0, 1]]
 
 
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_category_of_many_levels_fits_like_its_dummies_given_as_numbers(classes):
+    rng = np.random.default_rng(classes)
+    level = rng.integers(40, size=4000)
+    frame = pd.DataFrame(
+        {"a": rng.normal(size=4000), "twin": level == 7, "place": [f"p{i:02}" for i in level]}
+    )
+    frame = frame.assign(b=rng.normal(size=4000), y=rng.choice(list("xyz")[:classes], 4000))
+    spelt_out = pd.get_dummies(frame, columns=["place"], prefix_sep="", drop_first=True)
+    weights = rng.integers(1, 4, 4000).astype(float)
+    found, expected = (
+        {
+            (row.outcome, row.term): (row.estimate, row.std_error)
+            for row in table_of(replace(from_frame(table, "y"), weights=weights)).rows
+        }
+        for table in (frame, spelt_out)
+    )
+    assert len(found) == len(expected) == 42 * (classes - 1)
+    assert_allclose([found[key] for key in expected], list(expected.values()), rtol=1e-6)
+
+
 def test_a_level_for_every_row_is_refused_by_name():
     data = from_frame(KYPHOSIS.assign(Child=[f"c{i}" for i in range(81)]), "Kyphosis")
     with pytest.raises(UserError, match=r"“Child”.*ridge"):
