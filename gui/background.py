@@ -57,6 +57,11 @@ class Background(QObject):
             (s.problem or stopped for s in self._in_use() if s.problem or (s.job and s.job.cancelled)), ""
         )
 
+    @property
+    def failed(self) -> bool:
+        """And was not merely cancelled."""
+        return any(slot.problem for slot in self._in_use())
+
     def drop_unfinished(self) -> None:
         """Stop all work. What was stopped or had failed starts anew when it is next asked for."""
         for name in [name for name, slot in self._slots.items() if slot.job or slot.problem]:

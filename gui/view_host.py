@@ -48,6 +48,7 @@ class ViewHost(QWidget):
         self._dim_soon.timeout.connect(self._veil.show)
 
         workspace.changed.connect(self.refresh)
+        workspace.replaced.connect(self._forget_hidden_views)
         theme.changed.connect(self.refresh)
         workspace.threshold_moved.connect(lambda: self._pass_on("threshold_moved"))
         workspace.threshold_settled.connect(lambda: self._pass_on("threshold_settled"))
@@ -75,12 +76,17 @@ class ViewHost(QWidget):
         """Each view is built anew, with its controls at their defaults, when it is next shown."""
         self.view, self.live = None, False
         self._stack.setCurrentWidget(self.empty)
-        for view, page in self._views.values():
-            view.background.drop_unfinished()
-            self._stack.removeWidget(page)
-            page.setParent(None)
-            page.deleteLater()
-        self._views = {}
+        self._forget_hidden_views()
+
+    def _forget_hidden_views(self) -> None:
+        """They hold on to the rows and models that they last drew."""
+        for key, (view, page) in list(self._views.items()):
+            if view is not self.view:
+                view.background.drop_unfinished()
+                self._stack.removeWidget(page)
+                page.setParent(None)
+                page.deleteLater()
+                del self._views[key]
 
     def refresh(self) -> None:
         view, workspace = self.view, self.workspace
@@ -115,6 +121,8 @@ class ViewHost(QWidget):
         except Exception as error:
             self._explain(Missing(explain(error)))
             return
+        if not (view.caption or view.background.failed):
+            view.setEnabled(False)  # until its first result, its controls have nothing to act on
         fit = self.workspace.fit
         outdated = view.needs_run and fit is not None and fit.outdated
         self._dim(outdated or view.background.waiting or bool(view.background.problem))
@@ -149,7 +157,7 @@ class ViewHost(QWidget):
         problem = (view.background.problem if view else "") or (
             f"Not validated. {fit.problem}" if fit and fit.problem else ""
         )
-        self.caption.setText(view.caption if view else "")
+        self.caption.setText(view.caption if view and not view.background.problem else "")
         self.warning.setText(problem or (view.warning if view else ""))
         self.warning.setVisible(bool(self.warning.text()))
         self._again.setVisible(bool(problem))

@@ -60,25 +60,26 @@ def _copy_table(card: Card, table: Tabular) -> None:
 
 
 def _save_figure(card: Card, suffix: str) -> None:
-    if (path := ask_to_save(card, "Save the figure", card.title, _FORMATS[suffix], suffix)) is None:
-        return
+    # Drawn first: while the user chooses a name, a job may end and change the card or take it away.
     with on_paper():
         figure = Figure(card)
         drawn = figure.image() if suffix == ".png" else figure.svg() if suffix == ".svg" else figure.pdf()
-    write_in_background(
-        card, path, lambda _: write_bytes(path, drawn if isinstance(drawn, bytes) else png(drawn))
-    )
+    window = card.window()
+    if path := ask_to_save(window, "Save the figure", card.title, _FORMATS[suffix], suffix):
+        write_in_background(
+            window, path, lambda _: write_bytes(path, drawn if isinstance(drawn, bytes) else png(drawn))
+        )
 
 
 def _save_table(card: Card, table: Tabular) -> None:
-    if (path := ask_to_save(card, "Save the table", card.title, "CSV table", ".csv")) is None:
-        return
     if isinstance(table, TableView):
         headers, count, rows = table.cells.headers, len(table.cells.order), _lazy_rows(table)
     else:
         headers, *all_rows = table.texts()
         count, rows = len(all_rows), iter(all_rows)
-    write_in_background(card, path, partial(_write_table, path, headers, rows, count))
+    window = card.window()
+    if path := ask_to_save(window, "Save the table", card.title, "CSV table", ".csv"):
+        write_in_background(window, path, partial(_write_table, path, headers, rows, count))
 
 
 def _lazy_rows(table: TableView) -> Iterator[list[str]]:

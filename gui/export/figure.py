@@ -164,7 +164,7 @@ def _full_size(widget: QWidget) -> QSize:
 def _children(widget: QWidget) -> list[QWidget]:
     """Those on show, without the controls and the labels in line with them."""
     children = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
-    shown = [child for child in children if child.isVisible() and not child.isWindow()]
+    shown = [child for child in children if child.isVisibleTo(widget) and not child.isWindow()]
     controls = [child.geometry() for child in shown if isinstance(child, _CONTROLS)]
 
     def names_a_control(child: QWidget) -> bool:

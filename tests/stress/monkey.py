@@ -71,7 +71,8 @@ class Monkey:
             name = self.random.choice(("load", "load", "reopen", "use_a_menu"))
         with self.faults.during(name):
             self.use_the_dialog(dialog) if dialog else getattr(self, name)()
-            turn(self.random.choice((0, 0, 0, 0.005, 0.01, 0.04)))
+            if (pause := self.random.choice((None, None, 0, 0, 0, 0.005, 0.02))) is not None:
+                turn(pause)
 
     def close_dialogs(self):
         for dialog in self._other_windows():

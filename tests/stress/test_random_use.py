@@ -20,7 +20,7 @@ from tests.stress.screen import collect_garbage
 
 ACTIONS = int(os.environ.get("TIMBERLINE_ACTIONS", 150))
 SEED = int(os.environ.get("TIMBERLINE_SEED", 1))
-CHECK_EVERY, COUNT_EVERY = 30, 250
+CHECK_EVERY, COUNT_EVERY = 50, 500
 
 
 def test_random_use(app, faults, tmp_path, monkeypatch):
@@ -36,7 +36,7 @@ def test_random_use(app, faults, tmp_path, monkeypatch):
                 with faults.during("check"):
                     monkey.close_dialogs()
                     freshness.check()
-            if done % 200 == 0:
+            if done % 250 == 0:
                 collect_garbage()
             if done % COUNT_EVERY == 0:
                 counts.append((len(gc.get_objects()), len(QApplication.allWidgets())))

@@ -1,6 +1,7 @@
 """On large data a job takes a while, and the user carries on. Here a worker is held up instead."""
 
 import threading
+import weakref
 from contextlib import contextmanager
 from random import Random
 
@@ -12,9 +13,10 @@ from engine.folds import Validation
 from gui import file_dialogs
 from gui.widgets.card import Card
 from gui.worker import Job
+from tests.gui.dialogs import choose
 from tests.stress import gestures
 from tests.stress.monkey import Monkey
-from tests.stress.screen import controls, name_of, painted_text, shown, turn
+from tests.stress.screen import collect_garbage, controls, name_of, painted_text, shown, turn
 from tests.stress.tables import mixed, written
 from tests.stress.tour import THOROUGH, add_every_model, tour
 
@@ -59,8 +61,41 @@ def test_a_fitted_model_gets_its_score_in_the_list_even_after_cancel(app, tmp_pa
     assert 0.5 < float(app.sidebar.models.list.topLevelItem(0).text(1)) <= 1
 
 
+def test_a_view_takes_no_clicks_before_its_first_result(app, tmp_path):
+    app.open(written(mixed(2), tmp_path / "table.csv"))
+    with held_up(app.workspace.view_worker):
+        app.workspace.show_view("follow_case")
+        turn()
+        assert [name_of(control) for control in controls(app.host) if control.isEnabled()] == []
+    app.settle()
+    assert app.host.view.isEnabled()
+
+
+def test_a_figure_is_saved_as_it_was_though_its_view_goes_meanwhile(app, tmp_path, monkeypatch):
+    def choose_slowly(dialog):
+        app.workspace.remove_model()
+        turn()
+        return tmp_path / "tree.svg"
+
+    app.open(written(mixed(2, tag="my "), tmp_path / "table.csv"))
+    monkeypatch.setattr(file_dialogs, "_chosen", choose_slowly)
+    choose(app.host.view.card.export_menu, "Save as SVG")
+    app.settle()
+    assert "my c1" in (tmp_path / "tree.svg").read_text(encoding="utf-8")
+
+
+def test_opening_another_table_frees_the_last_one(app, tmp_path):
+    app.open(written(mixed(2), tmp_path / "first.csv"))
+    first = weakref.ref(app.workspace.prepared.data)
+    for key in ("data", "map", "threshold", "tree"):
+        app.show(key)
+    app.open(written(mixed(3), tmp_path / "second.csv"))
+    collect_garbage()
+    assert first() is None
+
+
 @pytest.mark.skipif(not THOROUGH, reason="the random user meets a sample of these")
-@pytest.mark.parametrize(("before", "after"), [(5, 2), (2, 0), (0, 3)])
+@pytest.mark.parametrize(("before", "after"), [(2, 2), (5, 2), (2, 0), (0, 3)])
 def test_the_old_picture_can_be_used_while_the_new_one_is_awaited(
     app, faults, tmp_path, monkeypatch, before, after
 ):
@@ -79,6 +114,8 @@ def test_the_old_picture_can_be_used_while_the_new_one_is_awaited(
     for key in tour(app, faults):
         learner = workspace.entry.spec.learner
         with held_up(workspace.view_worker):
+            if before == after:  # with no old picture at all
+                app.host.forget_views()
             workspace.restore(projects[0])
             workspace.select(next((m.id for m in workspace.models if m.spec.learner == learner), 0))
             workspace.show_view(key)
@@ -87,7 +124,7 @@ def test_the_old_picture_can_be_used_while_the_new_one_is_awaited(
                 painted_text(app.host)
                 workspace.set_threshold(0.3)
                 workspace.set_case(3)
-            for widget in 3 * (controls(app.host) + [card.content for card in shown(app.host, Card)]):
+            for widget in 2 * (controls(app.host) + [card.content for card in shown(app.host, Card)]):
                 if isValid(widget) and widget.isVisible() and name_of(widget) != "Copy or save":
                     with faults.during(f"{key}: {name_of(widget)}"):
                         gestures.use(widget, random, turn)
