@@ -162,7 +162,7 @@ class SelfTest:
             if names:
                 self._fail(f"{complaint}: {', '.join(sorted(names))}.")
         if "GNU LESSER GENERAL PUBLIC LICENSE" not in third_party_licences():
-            self._fail("Qt's licence is missing.")
+            self._fail("Qt’s licence is missing.")
 
     def _settle(self) -> None:
         for _ in range(3):

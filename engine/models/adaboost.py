@@ -156,7 +156,7 @@ ADABOOST = Learner(
     parameters=(
         rounds_setting("Each round adds one tree to the vote."),
         depth_setting(1),
-        rate_setting(1.0, "Scales each tree's say, and with it the reweighting. Textbook AdaBoost has 1."),
+        rate_setting(1.0, "Scales each tree’s say, and with it the reweighting. Textbook AdaBoost has 1."),
         bins_setting(4096),
     ),
 )

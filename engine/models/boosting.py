@@ -143,7 +143,7 @@ BOOSTING = Learner(
     parameters=(
         rounds_setting("Each round adds a tree, or a tree a class when there are three or more."),
         depth_setting(3),
-        rate_setting(0.1, "The share of each tree's step that is taken (shrinkage). Less needs more rounds."),
+        rate_setting(0.1, "The share of each tree’s step that is taken (shrinkage). Less needs more rounds."),
         Number(
             name="subsample",
             label="Share of rows",

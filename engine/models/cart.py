@@ -116,7 +116,7 @@ TREE = Learner(
         Number(
             name="cp",
             label="Complexity (cp)",
-            help="A split must cut the error by this share of the root's error. 0 grows the full tree.",
+            help="A split must cut the error by this share of the root’s error. 0 grows the full tree.",
             default=0.01,
             higher_is_simpler=True,
             low=0,
@@ -204,7 +204,7 @@ TREE = Learner(
         Integer(
             name="cp_folds",
             label="Folds for cp",
-            help="The folds behind the cp table's cross-validated error (xval). 0 skips it.",
+            help="The folds behind the cp table’s cross-validated error (xval). 0 skips it.",
             default=10,
             tunable=False,
             low=0,

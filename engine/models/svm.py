@@ -143,7 +143,7 @@ SVM = Learner(
         Number(
             name="gamma",
             label="Gamma",
-            help="For the RBF kernel: higher shortens each row's reach, so the boundary bends more.",
+            help="For the RBF kernel: higher shortens each row’s reach, so the boundary bends more.",
             automatic="1 / predictors",
             low=1e-6,
             high=1e3,

@@ -68,7 +68,7 @@ def _why_leaf(study: Study, node: int, rows: Ints, rivals: list[Named]) -> str:
     if len(rows) and (y == y[0]).all():
         return f"All its rows have the same {study.data.schema.target.name}, so there is nothing to split."
     if study.is_member:
-        return "The ensemble's settings end the tree here."
+        return "The ensemble’s settings end the tree here."
     if "cp" not in study.params:
         return "It has not been split."
     if study.chart.size[node] < rules.minsplit:
@@ -90,7 +90,7 @@ def _why_not_worth_it(study: Study, node: int, rows: Ints, best: Named) -> str:
         )
     cp = study.params["cp"]
     enough = (
-        f" by {percent(cp, max(-math.floor(math.log10(cp)) - 1, 0))} of the root's (cp {cp:g})" if cp else ""
+        f" by {percent(cp, max(-math.floor(math.log10(cp)) - 1, 0))} of the root’s (cp {cp:g})" if cp else ""
     )
     return f"No split lowers the error{enough}. The best is {best.text}."
 

@@ -117,7 +117,7 @@ class Player(QObject):
         self.panel.show_step(staged)
         self.staged = staged
         if (view := staged.step.start.view) != self._workspace.view:
-            self._warn(f"The view “{view}” does not suit this step's data or model.")
+            self._warn(f"The view “{view}” does not suit this step’s data or model.")
         self._check()
 
     def _fail(self, problem: str) -> None:

@@ -80,7 +80,7 @@ class BootstrapView(View):
         self._draw_groups(bag)
         self._describe(bag)
         shares = self.compute(
-            "Drawing every tree's sample", run.model, lambda progress: shares_drawn(run, progress)
+            "Drawing every tree’s sample", run.model, lambda progress: shares_drawn(run, progress)
         )
         if shares is None:
             return

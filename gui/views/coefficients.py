@@ -31,7 +31,7 @@ _HEADERS = {
     "z": "The estimate divided by its standard error.",
     "p": "The chance of a z this far from 0 if the term had no effect. Bold below 0.05.",
     "Odds ratio": "What one more unit multiplies the odds by.",
-    "95% interval": "For the odds ratio (Wald's interval).",
+    "95% interval": "For the odds ratio (Wald’s interval).",
 }
 
 
@@ -78,7 +78,7 @@ class CoefficientsView(View):
         self._show_table(found[0])
         self._show_curve(found[1], positive, predictor)
         if predictor is None:
-            how = "along the model's score. Choose a term to follow one predictor"
+            how = "along the model’s score. Choose a term to follow one predictor"
         elif len(used) == 1:
             how = f"along “{used[predictor]}”"
         else:
@@ -122,7 +122,7 @@ class CoefficientsView(View):
             (self.logit, f"Log-odds of “{label}”", curve.log_odds, curve.group_log_odds),
         ):
             plot.clear()
-            plot.set_labels(source.name if source else "The model's score (fitted log-odds)", name)
+            plot.set_labels(source.name if source else "The model’s score (fitted log-odds)", name)
             plot.name_ticks("bottom", levels[::step] or None, range(0, len(levels), step))
             if stepped:
                 plot.points(curve.along, fitted, self.colour, "d", 13 if step == 1 else 9)

@@ -149,7 +149,7 @@ class DecorrelationView(View):
             self.say("The correlation is undefined: there are too few rows, or the trees never differ.")
             return
         alone = (
-            f"one tree's error is {shown(forest.tree_error)} and the forest's {shown(forest.forest_error)}"
+            f"one tree’s error is {shown(forest.tree_error)} and the forest’s {shown(forest.forest_error)}"
         )
         against = (
             "which is bagging"
@@ -158,7 +158,7 @@ class DecorrelationView(View):
         )
         self.say(
             f"With m = {forest.tried:,} the correlation between trees is {fixed(forest.correlation, 2)}, "
-            f"{against}. That share of a tree's variance survives any amount of averaging. "
+            f"{against}. That share of a tree’s variance survives any amount of averaging. "
             f"Out of bag, on {rows:,} rows, {alone}."
         )
 

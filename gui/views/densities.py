@@ -30,7 +30,7 @@ class DensitiesView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         tip = "Draw along the directions that separate the classes best (LD1 and LD2)."
-        self.turned = check_box("LDA's axes", self.redraw, tip=tip)
+        self.turned = check_box("LDA’s axes", self.redraw, tip=tip)
         self.predictor = Picker("Predictor", on_pick=lambda _: self.redraw())
         self.single, self.pair = Plot(), PairPlot(self.redraw)
         self._single_card = Card("Densities", self.single, self.predictor, self.turned, term="density")

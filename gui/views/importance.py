@@ -69,7 +69,7 @@ class ImportanceView(View):
         names = self.run.data.schema.names
         shown = percent if found.measure == Measure.ERROR else number
         bagged = found.partition == Partition.OUT_OF_BAG
-        whose = "a single tree's" if bagged else "the"
+        whose = "a single tree’s" if bagged else "the"
         rows = (
             f"on its out-of-bag rows, over {counted(found.count, 'tree')}"
             if bagged

@@ -53,7 +53,7 @@ class VotesView(View):
         self.tally = RankedBars()
         self.tally.hideAxis("bottom")
         self._ballots, self._tally = (
-            Card("Each tree's vote, in order", self.grid, term="vote"),
+            Card("Each tree’s vote, in order", self.grid, term="vote"),
             Card("", self.tally),
         )
         self._chart = Card("", self.plot, term="vote")
@@ -141,7 +141,7 @@ class VotesView(View):
             self.plot.points(
                 np.flatnonzero(counted_in) + 1, votes.ballots[counted_in], faded(colour, 0.4), size=5
             )
-            keys.append(Key("One tree's prediction", faded(colour, 0.4), "o"))
+            keys.append(Key("One tree’s prediction", faded(colour, 0.4), "o"))
         self.plot.curve(self._running[:, 0], colour)
         self.plot.guide(truth, theme.colours.ink, width=1.5)
         self.plot.set_legend([*keys, Key("True value", theme.colours.ink, dash=theme.model_dash(1))])

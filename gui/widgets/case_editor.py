@@ -83,7 +83,7 @@ class CaseEditor(QWidget):
         self._shown: list[int] = []
         self._mattering: Collection[int] = ()
         self.picker = CasePicker(workspace)
-        self._restore = IconButton("arrow-counter-clockwise", "Back to the row's own values", self.restore)
+        self._restore = IconButton("arrow-counter-clockwise", "Back to the row’s own values", self.restore)
         self.search = QLineEdit(placeholderText="Find a variable")
         self.search.setAccessibleName("Find a variable")
         self.search.textChanged.connect(self._show_fields)

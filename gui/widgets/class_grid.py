@@ -43,7 +43,11 @@ class ClassGrid(Dialog):
         for i, numbers in enumerate(rows):
             for j, number in enumerate(numbers):
                 self.grid.setItem(i, j, QTableWidgetItem(f"{number:.10g}"))
-        body = column(Label(parameter.help, wrap=True), self.grid, stretch=self.grid)
+        body = column(
+            Label(f"{parameter.help}\nDefault: {parameter.automatic}.", wrap=True),
+            self.grid,
+            stretch=self.grid,
+        )
         self.set_body(body, button("Use the default", self._use_default))
         self.resize(theme.px(460), theme.px(min(190 + 30 * count, 520)))
 

@@ -175,7 +175,7 @@ def test_very_many_cuts_are_thinned_but_the_best_stays():
         ({}, 3, "fewer than the 20 rows"),
         ({"depth": 1}, 2, "depth limit of 1"),
         ({"cp": 0.1}, 2, "both sides would still predict absent"),
-        ({"cp": 0.5}, 1, "by 50% of the root's (cp 0.5). The best is Start ≥ 8.5"),
+        ({"cp": 0.5}, 1, "by 50% of the root’s (cp 0.5). The best is Start ≥ 8.5"),
         ({"minsplit": 2, "minbucket": 45}, 1, "leaves 45 rows on each side"),
     ],
 )

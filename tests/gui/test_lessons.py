@@ -117,7 +117,7 @@ def test_a_task_follows_a_real_drag(app):
 @pytest.mark.parametrize(
     ("lesson", "step", "buttons"),
     [
-        (6, 1, ["Show CART's choice", "Go to CART's split", "Keep this split"]),
+        (6, 1, ["Show CART’s choice", "Go to CART’s split", "Keep this split"]),
         (7, 4, ["Smallest error"]),
         (7, 6, ["New folds"]),
         (9, 5, ["Isotonic"]),

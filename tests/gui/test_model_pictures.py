@@ -82,7 +82,7 @@ def test_densities_peak_at_the_class_means_and_ellipses_surround_them(app):
     app.pick(view.pair.pickers[0], "Sepal.Width")
     assert_allclose([(x.min() + x.max()) / 2 for x, _ in curves(view.pair)], [3.428, 2.77, 2.974])
 
-    app.click("LDA's axes")
+    app.click("LDA’s axes")
     assert view.pair.scatter.plane.x.column.name == "LD1 (99.1% of the separation)"
     assert_allclose([np.ptp(x) / 2 for x, _ in curves(view.pair)], 2.4477, rtol=1e-4)
 

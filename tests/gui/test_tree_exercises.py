@@ -21,8 +21,8 @@ def test_a_dragged_cut_lowers_the_impurity_and_is_then_held_against_carts(app):
     ]
     assert [figure for _, figure in readings(view.impurity)] == ["0.667", "0.439", "?"]
     assert "improvement of 34.16" in view.caption and "Petal" not in view.caption
-    app.click("Show CART's choice")
-    assert readings(view.impurity)[2] == ("After CART's: Petal.Length < 2.45", "0.333")
+    app.click("Show CART’s choice")
+    assert readings(view.impurity)[2] == ("After CART’s: Petal.Length < 2.45", "0.333")
     assert "you have 68%" in view.caption
     QTest.keyClick(view.plots.gain, Qt.Key.Key_Right)
     assert view.caption.startswith("Sepal.Length < 5.55")
@@ -32,7 +32,7 @@ def test_kept_splits_grow_a_model_that_says_it_is_optimistic(app):
     app.open("iris")
     view = app.show("pick_split")
     for _ in range(2):
-        for step in ("Show CART's choice", "Go to CART's split", "Keep this split"):
+        for step in ("Show CART’s choice", "Go to CART’s split", "Keep this split"):
             app.click(step)
     workspace = app.workspace
     tree = workspace.run.model.tree
@@ -42,7 +42,7 @@ def test_kept_splits_grow_a_model_that_says_it_is_optimistic(app):
 
     QTest.mouseClick(view.canvas, Qt.MouseButton.LeftButton, pos=view.canvas.pixel(2))
     app.settle()
-    app.click("Remove this node's split")
+    app.click("Remove this node’s split")
     assert workspace.run.model.tree.leaf_count == 2
     workspace.history.undo()
     app.settle()

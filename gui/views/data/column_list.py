@@ -17,6 +17,12 @@ from gui.widgets.table import Cell, Index, TableView
 from gui.workspace import Workspace
 
 _TICK_WIDTH = 28
+_HEADERS = {
+    "Name": "Tick the columns that the models may use.",
+    "Kind": "Whether the column holds numbers or labels.",
+    "Role": "What the column is used for.",
+    "Missing": "In the whole table, before any filter.",
+}
 
 
 class _Ticks(QStyledItemDelegate):
@@ -130,7 +136,7 @@ class ColumnList(Card):
                 )
             return Cell(f"{count:,}", count, muted=not count)
 
-        self.table.set_source(["Name", "Kind", "Role", "Missing"], len(names), cell)
+        self.table.set_source(list(_HEADERS), len(names), cell, list(_HEADERS.values()))
         row = names.index(current) if current in names else None
         if row != self.table.currentIndex().row():
             self.table.choose_row(row)

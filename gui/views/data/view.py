@@ -34,7 +34,7 @@ class DataView(View):
         for card in (self.columns, self.detail, self.rows, self.notes):
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         above, below = (
-            row(self.columns, self.detail, stretch=(2, 3)),
+            row(self.columns, self.detail, stretch=(5, 6)),
             row(self.notes, self.rows, stretch=(1, 2)),
         )
         self.setLayout(column(above, below, stretch=(6, 5)))

@@ -42,9 +42,9 @@ def impurity_readings(exercise: Exercise, gain: float | None, revealed: bool) ->
         Reading("After your split", "none")
         if gain is None
         else reading("After your split", gain, colours.accent, True),
-        reading(f"After CART's: {best.text}", best.split.improvement, colours.ink)
+        reading(f"After CART’s: {best.text}", best.split.improvement, colours.ink)
         if revealed and best
-        else Reading("After CART's", "no split" if revealed else "?"),
+        else Reading("After CART’s", "no split" if revealed else "?"),
     ]
 
 
@@ -54,9 +54,9 @@ def verdict(exercise: Exercise, gain: float, fewest_rows: int) -> str:
     if best is None:
         return f"CART finds no split that lowers the impurity and leaves {leaf}."
     if gain * _TIE > best.split.improvement:
-        return f"That beats CART's {best.text}, but only because CART keeps {leaf}."
+        return f"That beats CART’s {best.text}, but only because CART keeps {leaf}."
     if gain >= best.split.improvement * _TIE:
-        return f"That is as good as CART's choice, {best.text}."
+        return f"That is as good as CART’s choice, {best.text}."
     share = min(gain / best.split.improvement, 0.99)
     return (
         f"CART tries every cut of every variable and takes {best.text}, "

@@ -45,8 +45,8 @@ class PickSplitView(View):
         self.keep = button(
             "Keep this split", self._keep, "primary", "Add it to your tree, a model like the others."
         )
-        self.reveal = button("Show CART's choice", self._reveal)
-        self.go_to_best = button("Go to CART's split", self._go_to_best)
+        self.reveal = button("Show CART’s choice", self._reveal)
+        self.go_to_best = button("Go to CART’s split", self._go_to_best)
         self.card = Card("", self.plots, self.variable)
         self.sides = Meter(2)
         self.card.body.addWidget(self.sides)
@@ -57,7 +57,7 @@ class PickSplitView(View):
         self.canvas = TreeCanvas(selectable=True)
         self.canvas.node_chosen.connect(self._node_chosen)
         self.remove = IconButton(
-            "scissors", "Remove this node's split", lambda: self._write("Remove split", None)
+            "scissors", "Remove this node’s split", lambda: self._write("Remove split", None)
         )
         tree = Card(
             "Your tree: choose a node",
@@ -91,7 +91,7 @@ class PickSplitView(View):
         if study is None:
             return
         node = self._show_tree(study)
-        exercise = self.compute("Finding CART's choice", (study, node), lambda _: exercise_at(study, node))
+        exercise = self.compute("Finding CART’s choice", (study, node), lambda _: exercise_at(study, node))
         if exercise is None:
             return
         variable = self.variable.value

@@ -22,7 +22,7 @@ _RIVAL_COLUMNS = {
     "Improvement": "The fall in impurity, times the rows that have the variable.",
 }
 _SURROGATE_COLUMNS = {
-    "Goes left": "A stand-in, for rows that miss the split's variable.",
+    "Goes left": "A stand-in, for rows that miss the split’s variable.",
     "Agrees": "The share of rows that it sends the same way as the split (agree).",
     "Adjusted": "How much of that beats sending all rows with the majority (adj).",
 }
@@ -51,7 +51,7 @@ class NodePanel(QWidget):
         self.lists = Segments("What to list", _LISTS, self._show_list)
         self._cards = QStackedWidget()
         for title, table in (
-            ("Each variable's best split", self.rivals),
+            ("Each variable’s best split", self.rivals),
             ("Stand-ins for missing values", self.surrogates),
             ("The rows in this node", self.rows),
         ):

@@ -24,9 +24,9 @@ _MOST_TICKS = 6
 _KEY_PAUSE_MS = 350
 _COLUMNS = {
     "CP": "The complexity at which pruning gives this tree.",
-    "Leaves": "One more than rpart's nsplit.",
-    "Training": "The error on the training rows, as a share of the root's (rel error).",
-    "xerror": "The cross-validated error, as a share of the root's.",
+    "Leaves": "One more than rpart’s nsplit.",
+    "Training": "The error on the training rows, as a share of the root’s (rel error).",
+    "xerror": "The cross-validated error, as a share of the root’s.",
     "xstd": "The standard error of xerror.",
 }
 
@@ -97,7 +97,7 @@ class PruningPanel(QWidget):
         validated = (
             f", cross-validated {fixed(cps.xerror[row], 2)} ± {fixed(cps.xstd[row], 2)}" * cps.validated
         )
-        return f"Error against the root's: training {fixed(cps.rel_error[row], 2)}{validated}."
+        return f"Error against the root’s: training {fixed(cps.rel_error[row], 2)}{validated}."
 
     def grow_fully(self) -> None:
         self._set("Grow the full tree", cp=0.0, prune="none")
