@@ -48,6 +48,16 @@ class Spec(Stored):
     balance: str = "none"
     calibrate: str = "none"
 
+    @property
+    def settings(self) -> Params:
+        """As a form shows them: the learner's own, and the two that every learner has."""
+        return {**self.params, BALANCE.name: self.balance, CALIBRATE.name: self.calibrate}
+
+    def with_settings(self, changed: Params) -> "Spec":
+        params = {**self.settings, **changed}
+        balance, calibrate = params.pop(BALANCE.name), params.pop(CALIBRATE.name)
+        return Spec(self.learner, params, balance, calibrate)
+
 
 class Partition(StrEnum):
     """Which rows were scored, from the most to the least trustworthy."""

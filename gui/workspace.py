@@ -245,9 +245,7 @@ class Workspace(QObject):
     def set_params(self, text: str, **params: Any) -> None:
         """Change settings of the selected model, which then refits."""
         if entry := self.entry:
-            self.edit_model(
-                text, replace(entry, spec=replace(entry.spec, params={**entry.spec.params, **params}))
-            )
+            self.edit_model(text, replace(entry, spec=entry.spec.with_settings(params)))
 
     def duplicate_model(self) -> None:
         if entry := self.entry:

@@ -96,23 +96,23 @@ def _models(table: Mapping[str, Any]) -> tuple[tuple[str, Spec], ...]:
             settings = dict(checked(name, given, dict))
             if "kind" not in settings:
                 raise UserError('“kind” is missing. Write, for example, kind = "tree".')
-            found.append((name, adjusted(Spec(checked("kind", settings.pop("kind"), str)), settings)))
+            found.append((name, _adjusted(Spec(checked("kind", settings.pop("kind"), str)), settings)))
     return tuple(found)
 
 
 def _with_settings(scene: Scene, settings: Mapping[str, Any]) -> Scene:
     models = list(scene.models)
     name, spec = models[scene.selected]
-    models[scene.selected] = name, adjusted(spec, settings)
+    models[scene.selected] = name, _adjusted(spec, settings)
     return replace(scene, models=tuple(models))
 
 
-def adjusted(spec: Spec, settings: Mapping[str, Any]) -> Spec:
-    params = {**spec.params, **settings}
-    balance = BALANCE.read(params.pop(BALANCE.name, spec.balance))
-    calibrate = CALIBRATE.read(params.pop(CALIBRATE.name, spec.calibrate))
-    complete = learner(spec.learner).complete(params)
-    return Spec(spec.learner, {name: complete[name] for name in params}, balance, calibrate)
+def _adjusted(spec: Spec, settings: Mapping[str, Any]) -> Spec:
+    """With the settings as the file spells them, checked."""
+    spec = spec.with_settings(settings)
+    complete = learner(spec.learner).complete(spec.params)
+    params = {name: complete[name] for name in spec.params}
+    return Spec(spec.learner, params, BALANCE.read(spec.balance), CALIBRATE.read(spec.calibrate))
 
 
 def _validation(table: Mapping[str, Any]) -> Validation:

@@ -125,11 +125,7 @@ def model_account(project: Project, run: Run) -> ModelAccount:
     method, schema, predictor = learner(run.spec.learner), run.data.schema, Predictor.of(project, run)
     scored = run.on(project.partition)
     summary = summarise(scored, schema, predictor.positive, predictor.threshold, run.loss)
-    values = {
-        **method.complete(run.spec.params),
-        "balance": run.spec.balance,
-        "calibrate": run.spec.calibrate,
-    }
+    values = {**run.spec.settings, **method.complete(run.spec.params)}
     parameters = [*method.parameters, *((BALANCE, CALIBRATE) if schema.classes else ())]
     settings = [
         f"{parameter.label}: {_setting_text(parameter, values[parameter.name])}"

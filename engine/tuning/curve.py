@@ -77,10 +77,6 @@ class TuningCurve:
 Scores = tuple[int, int, Floats, NDArray[Any]]  # the value's position, the fold, predictions and truth
 
 
-def with_value(spec: Spec, name: str, value: float | None) -> Spec:
-    return replace(spec, params={**spec.params, name: value})
-
-
 def tune(
     run: Run, parameter: Number, values: tuple[float, ...], positive: int, progress: Progress
 ) -> TuningCurve:
@@ -130,7 +126,7 @@ class _Trial:
     show: Callable[[], None]
 
     def _spec(self, value: float) -> Spec:
-        return applicable(self.data, with_value(self.run.spec, self.parameter.name, value))
+        return applicable(self.data, self.run.spec.with_settings({self.parameter.name: value}))
 
     def _fit(self, data: Dataset, value: float) -> Fitted:
         return fit_spec(data, self._spec(value), self.run.validation.seed, self.progress.quiet(), lean=True)

@@ -11,7 +11,6 @@ from engine.maps.resampling import Population, fit_sample
 from engine.models.parameters import Number
 from engine.progress import Progress
 from engine.run import Spec
-from engine.tuning.curve import with_value
 
 SAMPLES = 30
 
@@ -56,7 +55,7 @@ def decompose(
     parts = np.full((2, len(values)), np.nan)
     for index, value in enumerate(values):
         progress(index / len(values), f"Trying {parameter.label} = {value:g} on {SAMPLES} samples")
-        fit = partial(fit_sample, spec=with_value(spec, parameter.name, value), progress=progress)
+        fit = partial(fit_sample, spec=spec.with_settings({parameter.name: value}), progress=progress)
         answers = [fit(sample, seed=population.seed + k)[0](x) for k, sample in enumerate(samples, 1)]
         parts[:, index] = bias_and_variance(np.array(answers), truth, classes)
         found = Decomposition(parameter, values, parts[0].copy(), parts[1].copy(), noise)

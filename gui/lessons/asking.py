@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QBoxLayout, QLineEdit, QPushButton, QSizePolicy, Q
 
 from engine.analysis import ModelEntry
 from engine.lessons.lesson import Step
-from engine.lessons.scenes import adjusted
 from engine.lessons.staging import Staged
 from engine.models.registry import learner
 from engine.run import BALANCE, CALIBRATE
@@ -73,13 +72,12 @@ class OfferedSettings(ParameterForm):
     def _follow(self) -> None:
         self.setEnabled((entry := self._entry()) is not None)
         if entry:
-            spec = entry.spec
-            self.show_values({**spec.params, BALANCE.name: spec.balance, CALIBRATE.name: spec.calibrate})
+            self.show_values(entry.spec.settings)
 
     def _apply(self, name: str, value: Any) -> None:
         if entry := self._entry():
             self._workspace.edit_model(
-                "Change settings", replace(entry, spec=adjusted(entry.spec, {name: value}))
+                "Change settings", replace(entry, spec=entry.spec.with_settings({name: value}))
             )
 
 
@@ -133,8 +131,7 @@ class Asking(QWidget):
         self.settings = OfferedSettings(step, self._workspace) if step.offer else None
         for each in filter(None, [self.settings, *self.choices]):
             self._changing.addWidget(each, 1)
-        self.prompt.setText(staged.prompt)
-        self.prompt.setVisible(bool(staged.prompt))
+        self.prompt.show_text(staged.prompt)
         self.field.clear()
         self.field.setPlaceholderText("Your guess")
         self._unit.setVisible(staged.in_percent)
@@ -158,8 +155,7 @@ class Asking(QWidget):
         self.hide()
 
     def hint(self, text: str) -> None:
-        self.reading.setText(text)
-        self.reading.setVisible(bool(text))
+        self.reading.show_text(text)
 
     def close_question(self, answer: float | None, guess: float | None) -> None:
         self.answered = True

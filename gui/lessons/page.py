@@ -84,8 +84,7 @@ class Page(QWidget):
         self._announce(f"{staged.step.title}. {staged.text} {staged.prompt}")
 
     def warn(self, problem: str) -> None:
-        self.warning.setText(problem)
-        self.warning.setVisible(bool(problem))
+        self.warning.show_text(problem)
 
     def show_answer(self, staged: Staged, guess: float | None) -> None:
         self.asking.close_question(staged.answer, guess)
@@ -106,8 +105,7 @@ class Page(QWidget):
     def _explain(self, verdict: str, explanation: str) -> None:
         is_news = self.outcome.isHidden() and bool(verdict or explanation)
         for label, text in ((self.verdict, verdict), (self.explanation, explanation)):
-            label.setText(text)
-            label.setVisible(bool(text))
+            label.show_text(text)
         self.outcome.setVisible(bool(verdict or explanation))
         self._show_text()
         if is_news and self._has_question:

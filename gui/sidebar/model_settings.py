@@ -42,8 +42,7 @@ class ModelSettings(QWidget):
         analysis = self.workspace.analysis
         entry = analysis.model(self._made_for[0]) if analysis and self._made_for else None
         if edits and entry and self._made_for and entry.spec.learner == self._made_for[1]:
-            shared = {p.name: edits.pop(p.name) for p in _FOR_ANY_MODEL if p.name in edits}
-            spec = replace(entry.spec, params={**entry.spec.params, **edits}, **shared)
+            spec = entry.spec.with_settings(edits)
             self.workspace.edit_model("Change settings", replace(entry, spec=spec))
 
     def _edited(self, name: str, value: Any) -> None:
@@ -66,9 +65,7 @@ class ModelSettings(QWidget):
             self._made_for = entry.id, spec.learner, prepared
             self._new_form(spec.learner, prepared)
         assert self.form
-        self.form.show_values(
-            {**spec.params, "balance": spec.balance, "calibrate": spec.calibrate, **self._edits}
-        )
+        self.form.show_values({**spec.settings, **self._edits})
         self._title.setText(entry.name)
         # A model with nothing to set says what it is instead.
         summary = learner(spec.learner).summary * all(p.advanced for p in self.form.parameters)
@@ -76,8 +73,7 @@ class ModelSettings(QWidget):
             (self._problem, fit.problem),
             (self.notes, "\n\n".join(fit.run.notes if fit.run else ()) or summary),
         ):
-            label.setText(text)
-            label.setVisible(bool(text))
+            label.show_text(text)
 
     def _new_form(self, key: str, prepared: Prepared) -> None:
         old = self.form

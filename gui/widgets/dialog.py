@@ -26,8 +26,7 @@ class Dialog(QDialog):
         self.complain("")
 
     def complain(self, problem: str) -> None:
-        self.problem.setText(problem)
-        self.problem.setVisible(bool(problem))
+        self.problem.show_text(problem)
 
     def confirm(self) -> None:
         raise NotImplementedError

@@ -133,7 +133,7 @@ def test_the_parts_add_up_to_the_brier_score_on_new_rows(shape):
     found = decompose(
         population_of(recipe.draw(), recipe, 1), spec, setting("tree", "depth"), (5,), Progress()
     )
-    new, deeper = Recipe(shape, rows=20_000, noise=0.5, seed=77).draw(), tuning.with_value(spec, "depth", 5)
+    new, deeper = Recipe(shape, rows=20_000, noise=0.5, seed=77).draw(), spec.with_settings({"depth": 5})
     fits = (fit_sample(recipe.draw(k), deeper, 1, Progress())[0] for k in range(1, 31))
     assert found.total[0] == pytest.approx(np.mean([brier(fit(new.x), new.y) for fit in fits]), rel=0.06)
 

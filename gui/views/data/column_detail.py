@@ -56,8 +56,7 @@ class ColumnDetail(Card):
         by_class = classes and not is_target
         self.set_title(f"{name}, by {prepared.choices.target}" if by_class else name)
         self.summary.setText(spread.summary)
-        self.reason.setText(why(prepared, name, use))
-        self.reason.setVisible(bool(self.reason.text()))
+        self.reason.show_text(why(prepared, name, use))
         self.kind.set_options(
             {each: each.capitalize() for each in (read_as, Kind.NUMBER, Kind.CATEGORY)}, kind
         )

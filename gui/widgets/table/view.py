@@ -1,28 +1,20 @@
-"""The one table widget. It asks only for the cells on show, sorts on request and copies to a spreadsheet."""
+"""The table on screen: its sizes, its sorting and its keys."""
 
-import csv
-import io
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import (
-    QAbstractTableModel,
     QItemSelectionModel,
-    QMimeData,
     QModelIndex,
-    QPersistentModelIndex,
     QPoint,
     Qt,
     Signal,
 )
 from PySide6.QtGui import (
-    QColor,
     QFocusEvent,
     QFontMetrics,
-    QGuiApplication,
     QKeyEvent,
     QKeySequence,
     QResizeEvent,
@@ -30,14 +22,12 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView, QToolTip
 
 from engine.glossary import term_for
-from engine.wording import counted, spreadsheet_text
-from gui.text import escaped, tooltip
-from gui.theme import swatch, theme
+from engine.wording import counted
+from gui.theme import theme
 from gui.widgets.focus import ring_if_by_keyboard
 from gui.widgets.glossary import look_up
-
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
+from gui.widgets.table.cells import TEXT_SIZES, Cell, Cells
+from gui.widgets.table.clipboard import copy_table
 
 MOST_CELLS_COPIED = 200_000
 _MEASURED_ROWS = 40
@@ -45,82 +35,8 @@ _MEASURED_COLUMNS = 60
 _FIRST_COLUMNS = 15  # the later ones are measured on fewer rows
 _PADDING = 17
 _PIXELS_A_LINE = 80
-_TEXT_SIZES = (13, 12, 11)
 _NARROWEST_NAME = 120
 _LINE_HEIGHTS = (25, 24, 26, 23, 27, 22, 28)  # from the best to the worst
-
-
-@dataclass(frozen=True)
-class Cell:
-    text: str
-    value: float | None = None  # a cell with a value sorts by it and lines up on the right
-    swatch: str | None = None
-    tip: str = ""
-    bold: bool = False
-    muted: bool = False
-
-
-NOT_APPLICABLE = Cell("–", math.nan, muted=True)
-
-
-class _Cells(QAbstractTableModel):
-    def __init__(self, parent: QTableView) -> None:
-        super().__init__(parent)
-        self.headers: Sequence[str] = ()
-        self.header_tips: Sequence[str] = ()
-        self.order: Sequence[int] = ()
-        self.numeric: list[bool] = []
-        self.text_size = _TEXT_SIZES[0]
-        self.source: Callable[[int, int], Cell | str] = lambda row, column: ""
-
-    def cell(self, row: int, column: int) -> Cell:
-        found = self.source(self.order[row], column)
-        return Cell(found) if isinstance(found, str) else found
-
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self.order)
-
-    def columnCount(self, parent: Index | None = None) -> int:
-        return len(self.headers)
-
-    def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        right = column >= len(self.numeric) or self.numeric[column]
-        return Qt.AlignmentFlag.AlignVCenter | (
-            Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
-        )
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role == Role.TextAlignmentRole:
-            return self._alignment(index.column())
-        if role not in (
-            Role.DisplayRole,
-            Role.DecorationRole,
-            Role.ToolTipRole,
-            Role.FontRole,
-            Role.ForegroundRole,
-        ):
-            return None
-        cell = self.cell(index.row(), index.column())
-        if role == Role.DisplayRole:
-            return cell.text
-        if role == Role.DecorationRole:
-            return swatch(cell.swatch) if cell.swatch else None
-        if role == Role.ToolTipRole:
-            return tooltip(cell.tip or (cell.text if len(cell.text) > 24 else ""))
-        if role == Role.FontRole:
-            return theme.font(self.text_size, cell.bold)
-        return QColor(theme.colours.muted) if cell.muted else None
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Vertical or section >= len(self.headers):
-            return None
-        if role == Role.DisplayRole:
-            return self.headers[section]
-        if role == Role.FontRole:
-            return theme.font(self.text_size)
-        if role == Role.ToolTipRole:
-            return tooltip((self.header_tips or self.headers)[section])
-        return self._alignment(section) if role == Role.TextAlignmentRole else None
 
 
 class TableView(QTableView):
@@ -128,7 +44,7 @@ class TableView(QTableView):
 
     def __init__(self, sortable: bool = False) -> None:
         super().__init__()
-        self.cells = _Cells(self)
+        self.cells = Cells(self)
         self._text_widths: list[float] = []
         self._most_lines = 0
         self._quiet = False
@@ -269,16 +185,15 @@ class TableView(QTableView):
 
         def widths(size: int, longest_name: float) -> list[int]:
             return [
-                math.ceil(min(width, math.inf if numeric else longest_name) * size / _TEXT_SIZES[0])
-                + _PADDING
+                math.ceil(min(width, math.inf if numeric else longest_name) * size / TEXT_SIZES[0]) + _PADDING
                 for width, numeric in zip(self._text_widths, self.cells.numeric, strict=True)
             ]
 
         for longest_name in range(theme.px(300), theme.px(_NARROWEST_NAME) - 1, -theme.px(30)):
-            for size in _TEXT_SIZES:
+            for size in TEXT_SIZES:
                 if sum(found := widths(size, longest_name)) <= room:
                     return size, found
-        return _TEXT_SIZES[0], widths(_TEXT_SIZES[0], theme.px(200))
+        return TEXT_SIZES[0], widths(TEXT_SIZES[0], theme.px(200))
 
     def _fit_lines(self, scrolls_sideways: bool) -> None:
         """Lines stretch or shrink a little, so that the edge cuts none of them in half."""
@@ -317,23 +232,3 @@ class TableView(QTableView):
             (row for row in cells.order if row not in blank), key=keys.__getitem__, reverse=falling
         )
         cells.order = [*filled, *sorted(blank)]
-
-
-def table_html(texts: Sequence[Sequence[str]]) -> str:
-    """The first row is the header."""
-    rows = [
-        "<tr>" + "".join(f"<{tag}>{escaped(text)}</{tag}>" for text in line) + "</tr>"
-        for tag, line in zip(["th", *["td"] * (len(texts) - 1)], texts, strict=True)
-    ]
-    return "<table>" + "".join(rows) + "</table>"
-
-
-def copy_table(texts: Sequence[Sequence[str]]) -> None:
-    """As tab-separated text for spreadsheets, and as HTML for word processors."""
-    safe = [[spreadsheet_text(text) for text in line] for line in texts]
-    plain = io.StringIO()
-    csv.writer(plain, delimiter="\t", lineterminator="\n").writerows(safe)
-    content = QMimeData()
-    content.setText(plain.getvalue())
-    content.setHtml('<meta charset="utf-8">' + table_html(safe))
-    QGuiApplication.clipboard().setMimeData(content)

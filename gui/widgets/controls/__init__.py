@@ -1,0 +1,24 @@
+"""Small controls and layouts, made the same way everywhere."""
+
+from gui.widgets.controls.buttons import NOTCHES, IconButton, button, check_box, slider
+from gui.widgets.controls.labels import Label, ShortLabel
+from gui.widgets.controls.layouts import GAP, boxed, column, row, rule, scrolling
+from gui.widgets.controls.pickers import Picker, Segments
+
+__all__ = [
+    "GAP",
+    "NOTCHES",
+    "IconButton",
+    "Label",
+    "Picker",
+    "Segments",
+    "ShortLabel",
+    "boxed",
+    "button",
+    "check_box",
+    "column",
+    "row",
+    "rule",
+    "scrolling",
+    "slider",
+]
