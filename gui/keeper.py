@@ -14,9 +14,10 @@ from engine.wording import listed
 from gui.autosave import Autosaver
 from gui.document import Document
 from gui.file_dialogs import announce, ask_to_save
+from gui.history import UndoSteps
 from gui.questions import save_first
 from gui.worker import Job
-from gui.workspace import UndoSteps, Workspace
+from gui.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Keeper(QObject):
     def set_aside(self) -> Aside:
         """Before something else, such as a lesson, takes over the workspace. The autosave stays meanwhile."""
         self.wait_for_save()
-        aside = Aside(self.document, self.snapshot(), self.modified, self._workspace.undo_steps())
+        aside = Aside(self.document, self.snapshot(), self.modified, self._workspace.history.steps())
         self.autosave()
         self.document, self._lent = Document(), True
         self._workspace.restore(None)
@@ -73,7 +74,7 @@ class Keeper(QObject):
 
     def bring_back(self, aside: Aside) -> None:
         self._workspace.restore(aside.project)
-        self._workspace.restore_undo_steps(aside.undo_steps)
+        self._workspace.history.restore(aside.undo_steps)
         self._lent = False
         self.adopt(aside.document, aside.modified)
 

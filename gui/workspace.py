@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from engine.analysis import Analysis, ModelEntry, Project
 from engine.arrays import Ints
@@ -17,9 +16,8 @@ from engine.evaluation.decision import threshold_for
 from engine.progress import Progress
 from engine.run import PROBABILITIES, Partition, Predictions, Run, Spec
 from gui.fits import Fit, Fits
+from gui.history import History
 from gui.worker import Job, Worker
-
-_UNDO_STEPS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,26 +29,6 @@ class Marks:
 
 
 NO_MARKS = Marks(np.empty(0, np.int64))
-
-
-class _Step(QUndoCommand):
-    def __init__(
-        self, text: str, show: Callable[[Analysis], None], before: Analysis, after: Analysis
-    ) -> None:
-        super().__init__(text)
-        self.show, self.before, self.after = show, before, after
-
-    def redo(self) -> None:
-        self.show(self.after)
-
-    def undo(self) -> None:
-        self.show(self.before)
-
-
-@dataclass(frozen=True, eq=False)
-class UndoSteps:
-    steps: tuple[tuple[str, Analysis, Analysis], ...]
-    done: int
 
 
 class Workspace(QObject):
@@ -69,8 +47,7 @@ class Workspace(QObject):
         self.file_worker = Worker(self)  # reading, preparing, saving and exporting
         self.view_worker = Worker(self)
         self.score_worker = Worker(self)  # the sidebar's scores wait for no view, and no view for them
-        self.history = QUndoStack(self)
-        self.history.setUndoLimit(_UNDO_STEPS)
+        self.history = History(self, self._show)
         self.fits.changed.connect(self.changed)
         self._loading: Job | None = None
         self._reset(None)
@@ -172,22 +149,6 @@ class Workspace(QObject):
             self.analysis, self.prepared, runs, self.selected, thresholds, self.partition, self.view
         )
 
-    def undo_steps(self) -> UndoSteps:
-        steps = [cast(_Step, self.history.command(index)) for index in range(self.history.count())]
-        return UndoSteps(
-            tuple((step.text(), step.before, step.after) for step in steps), self.history.index()
-        )
-
-    def restore_undo_steps(self, kept: UndoSteps) -> None:
-        """After `restore` of the project that they led to. Nothing on show changes."""
-        steps = [_Step(text, lambda _: None, before, after) for text, before, after in kept.steps]
-        for step in steps:
-            self.history.push(step)
-        self.history.setIndex(kept.done)
-        self.history.setClean()
-        for step in steps:
-            step.show = self._show
-
     def cancel(self) -> None:
         self.file_worker.cancel_all()
         self.view_worker.cancel_all()
@@ -207,7 +168,7 @@ class Workspace(QObject):
         assert self.analysis
         after = replace(self.analysis, **fields)
         if after != self.analysis:
-            self.history.push(_Step(text, self._show, self.analysis, after))
+            self.history.take_step(text, self.analysis, after)
 
     def change_data(self, text: str, choices: Choices, table: Table | None = None) -> None:
         """New choices, perhaps of a new table. They take effect only if they give usable data."""
