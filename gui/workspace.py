@@ -63,6 +63,7 @@ class Workspace(QObject):
         self.case = 0  # the row id that the views of a single case follow
         self.marks = NO_MARKS
         self._thresholds = dict(project.thresholds) if project else {}
+        self._target = project.prepared.data.schema.target if project else None  # that they were set for
         self._prepared_from = (project.analysis.table, project.analysis.choices) if project else None
         self._asked: tuple[Table, Choices] | None = None
 
@@ -270,7 +271,8 @@ class Workspace(QObject):
         self._refit()
 
     def _adopt(self, source: tuple[Table, Choices], prepared: Prepared) -> None:
-        if self.prepared is None or self.prepared.data.schema.target != prepared.data.schema.target:
+        if self._target != prepared.data.schema.target:
+            self._target = prepared.data.schema.target
             self._thresholds.clear()
         self.prepared, self._prepared_from, self.marks = prepared, source, NO_MARKS
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from engine.data.choices import with_predictors
 from engine.models import cart
 from engine.run import Partition, Spec
 from gui.fits import STOPPED
@@ -180,6 +181,17 @@ def test_a_threshold_stays_with_its_scale_and_its_positive_class(app):
     assert app.workspace.threshold == 0.3
     app.pick(app.sidebar.question.positive, "no")
     assert app.workspace.threshold == 0.5
+
+
+def test_undoing_a_change_of_predictors_keeps_the_threshold(app):
+    app.open("titanic")
+    workspace = app.workspace
+    workspace.set_threshold(0.3)
+    workspace.change_data("Leave out", with_predictors(workspace.analysis.table, workspace.choices, ["sex"]))
+    app.settle()
+    workspace.history.undo()
+    app.settle()
+    assert len(workspace.run.data.schema.names) > 1 and workspace.threshold == 0.3
 
 
 def test_a_name_being_typed_outlasts_other_news_and_a_click_elsewhere(app):
