@@ -28,6 +28,8 @@ class ViewTabs(QWidget):
         workspace.changed.connect(self._follow)
         workspace.view_changed.connect(self._view_changed)
         self.host = ViewHost(workspace)
+        self._draw_soon = QTimer(self, singleShot=True, interval=0)
+        self._draw_soon.timeout.connect(self._draw_new_view)
 
         self.strip = QFrame()
         self.strip.setObjectName("tabs")
@@ -52,7 +54,12 @@ class ViewTabs(QWidget):
         if self.host.view and self.host.view.caption:
             self.host.refresh()
         else:  # building a view and drawing it for the first time are too long for one pause
-            QTimer.singleShot(0, self, self.host.refresh)
+            self.setUpdatesEnabled(False)
+            self._draw_soon.start()
+
+    def _draw_new_view(self) -> None:
+        self.setUpdatesEnabled(True)
+        self.host.refresh()
 
     def _for_task(self) -> list[ViewEntry]:
         assert self.workspace.prepared

@@ -10,6 +10,7 @@ from engine.wording import listed, number
 from gui.judging import standings as shared
 from gui.judging.curve_plots import PRECISION_LABELS
 from gui.judging.standings import Styled
+from gui.theme import theme
 from gui.view import Missing, View
 from gui.widgets.card import Card
 from gui.widgets.controls import boxed, column, row
@@ -30,6 +31,8 @@ class CompareView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._ids: list[int] = []
+        self._drawn: object = None
+        self._drawn_as: object = None
         self.table = TableView(sortable=True)
         self.table.row_chosen.connect(self._select)
         self.roc, self.precision = Plot("False positive rate", "True positive rate"), Plot(*PRECISION_LABELS)
@@ -67,7 +70,9 @@ class CompareView(View):
         models = [Styled.of(standing, model_id) for standing, model_id in zip(found, self._ids, strict=False)]
         uneven = unevenness(entrants)
         self._fill_table(found, models, bool(uneven))
-        self._draw(models)
+        if found is not self._drawn or self._drawn_as != (self._ids, theme.look):
+            self._drawn, self._drawn_as = found, (self._ids, theme.look)
+            self._draw(models)
         notes = [uneven, pooling_note(found)]
         if any(each.predictions.partition == Partition.TRAINING for each in entrants):
             notes.append("Training rows flatter whichever model overfits most.")
