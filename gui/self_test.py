@@ -44,6 +44,8 @@ class SelfTest:
             self._wait_for_first_tree()
             for key in _SAMPLES:
                 self._try_sample(key)
+            self._begin("opening a lesson")
+            self._open_lesson()
             self._begin("checking that nothing is missing")
             self._check_parts()
         except Exception as error:
@@ -140,6 +142,16 @@ class SelfTest:
         write_report_apart(project, path, Progress())
         if b"/Image" not in path.read_bytes():
             self._fail("The report has no figure.")
+
+    def _open_lesson(self) -> None:
+        from engine.lessons.catalogue import catalogue
+
+        self._window.documents.open(catalogue()[0].path)
+        self._settle()
+        self._window.repaint()
+        if not self._window.course.active:
+            self._fail("The lesson did not open.")
+        self._window.course.leave()
 
     def _check_parts(self) -> None:
         from engine.kernel_cache import KERNELS
