@@ -75,15 +75,14 @@ def _keep_together(document: QTextDocument) -> None:
 
 
 def _belongs_with_next(block: QTextBlock, following: QTextBlock) -> bool:
-    """A heading, whatever leads into a table, the first rows of a table, and a figure with its caption."""
+    """A heading, whatever leads into a table, the first rows of a table, and figures with their caption."""
     table, next_table = QTextCursor(block).currentTable(), QTextCursor(following).currentTable()
     if table:
         return bool(next_table) and table.cellAt(following.position()).row() < _ROWS_KEPT_TOGETHER
     levels = [each.blockFormat().headingLevel() for each in (block.previous().previous(), block.previous())]
     if _SECTION in levels and following.blockFormat().headingLevel() != _SECTION:
         return True
-    last_figure = _IMAGE in block.text() and _IMAGE not in following.text()
-    return bool(block.blockFormat().headingLevel() or next_table or last_figure)
+    return bool(block.blockFormat().headingLevel() or next_table or _IMAGE in block.text())
 
 
 def _page(document: QTextDocument, block: QTextBlock, line: int) -> int:
