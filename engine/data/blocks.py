@@ -89,7 +89,7 @@ class BlockParser:
         spelled = [*missing, *self.options.missing]
         # Skipping spaces costs a quarter more time, and labels are trimmed later in any case.
         padded = f"{separator} ".encode() in block[:20_000] or (b'"' in block and b' "' in block)
-        frame = pd.read_csv(
+        frame = _read_csv(
             io.BytesIO(block),
             sep=r"\s+" if separator == " " else separator,
             header=None,
@@ -164,6 +164,15 @@ class BlockParser:
             list(records(lines, self.layout.separator, strict=True))
         except csv.Error as error:
             raise self.open_quote(line) from error
+
+
+def _read_csv(file: io.BytesIO, **options: Any) -> pd.DataFrame:
+    try:
+        return pd.read_csv(file, **options)
+    except pd.errors.ParserError as error:
+        if "out of memory" in str(error):  # pandas reports it as a fault in the file
+            raise MemoryError from error
+        raise
 
 
 def _piece(cells: Any) -> Piece:

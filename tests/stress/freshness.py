@@ -5,13 +5,15 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLabel
 
 from engine.analysis import run_model
 from engine.data.prepare import prepare
 from engine.progress import Progress
 from gui.background import Background
+from gui.widgets.table import TableView
 from tests.gui.driver import PATIENCE_SECONDS
-from tests.stress.screen import painted_text, turn
+from tests.stress.screen import painted_text, shown, turn
 
 
 def same(a, b, depth=0):
@@ -28,6 +30,20 @@ def same(a, b, depth=0):
         names = [name for name in vars(a).keys() & vars(b).keys() if "seconds" not in name and name[0] != "_"]
         return all(same(getattr(a, name), getattr(b, name), depth + 1) for name in names)
     return a == b or (a != a and b != b)
+
+
+class _Reading:
+    def __init__(self, widget):
+        self.painted = set(painted_text(widget))
+        self.held = {label.text() for label in shown(widget, QLabel)}
+        self.held |= {str(table.texts()[:30]) for table in shown(widget, TableView)}
+        self.places = [each.geometry() for each in shown(widget)]
+
+    def differences(self, other):
+        """In a panel of another size, lines break and ticks fall elsewhere."""
+        return self.held ^ other.held | (
+            self.painted ^ other.painted if self.places == other.places else set()
+        )
 
 
 class Freshness:
@@ -87,7 +103,7 @@ class Freshness:
 
     def _check_screen(self):
         workspace, host, expect = self.app.workspace, self.app.host, self.faults.expect
-        view, before = workspace.view, painted_text(self.app.window.workbench)
+        view, before = workspace.view, _Reading(self.app.window.workbench)
         if host.live and host.view.background.problem:
             return  # cancelled, which it says, and dimmed
         self._watching = True
@@ -95,11 +111,9 @@ class Freshness:
         self._settle()
         self._watching = False
         asked, self._asked = self._asked, WeakKeyDictionary()
-        after = painted_text(self.app.window.workbench)
-        changed = set(before) ^ set(after)
-        expect(
-            not changed, f"{view} changes when it is drawn again", [(t in after, t) for t in sorted(changed)]
-        )
+        after = _Reading(self.app.window.workbench)
+        changed = before.differences(after)
+        expect(not changed, f"{view} changes when it is drawn again", sorted(changed))
         for results in asked.values():
             for name, (work, value) in results.items():
                 expect(
@@ -107,5 +121,7 @@ class Freshness:
                 )
         names = "".join(workspace.analysis.table.names)
         if view != "predict":  # which may show another file
-            foreign = [text for text in after for tag in self.tags if tag in text and tag not in names]
+            foreign = [
+                text for text in after.painted for tag in self.tags if tag in text and tag not in names
+            ]
             expect(not foreign, f"{view} shows an earlier table", foreign)

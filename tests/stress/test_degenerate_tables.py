@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from itertools import product
+from random import Random
 
 import pytest
 
@@ -26,13 +27,13 @@ from tests.stress.tour import THOROUGH, add_every_model, small_specs, tour
 NOT_A_NUMBER = re.compile(r"\b(nan|None)\b")
 
 
-def ways_to_fit(prepared, turn):
-    """Each learner plainly, and in one other way that changes from table to table."""
+def ways_to_fit(prepared, seed):
+    """Learners, each with ways to test, balance and calibrate it that change from table to table."""
     classes = bool(prepared.data.schema.classes)
     others = list(product(Method, *((p.options if classes else ["none"]) for p in (BALANCE, CALIBRATE))))
-    for index, spec in enumerate(small_specs(prepared)):
-        step = 7 if THOROUGH else len(others)
-        for way in [others[0]] * THOROUGH + others[(7 * index + turn) % min(step, len(others)) :: step]:
+    random, specs = Random(seed), small_specs(prepared)
+    for spec in specs if THOROUGH else random.sample(specs, 4):
+        for way in random.sample(others, 3 if THOROUGH else 1):
             settings = [word for name, value in spec.params.items() for word in ("--set", f"{name}={value}")]
             flags = zip(("--validation", "--balance", "--calibrate"), way, strict=True)
             yield ["--model", spec.learner, *settings, *(str(word) for flag in flags for word in flag)]
@@ -56,7 +57,7 @@ def test_the_commands(name, faults, tmp_path, capsys):
     except UserError:
         assert run("fit", file, "--target", "y", "--model", "tree") is None
         return
-    for way in ways_to_fit(prepared, list(DEGENERATE).index(name)):
+    for way in ways_to_fit(prepared, name):
         if run("fit", file, "--target", "y", "--save", saved, *way):
             predicted = run("predict", saved, file, "--output", str(tmp_path / "predicted.csv"))
             faults.expect(predicted, "a saved model cannot predict its own rows")

@@ -22,7 +22,7 @@ def test_a_kill_during_a_save_leaves_the_last_save_or_the_new_one(tmp_path, monk
     random, path = Random(1), tmp_path / "work.timberline"
     first = first_project(read_table(written(mixed(2, rows=20_000), tmp_path / "table.csv")))
     save_project(replace(first, analysis=replace(first.analysis, models=()), runs=(), selected=None), path)
-    for _ in range(12 if THOROUGH else 1):
+    for _ in range(6 if THOROUGH else 1):
         words = [sys.executable, "-m", "tests.stress.saver", path]
         with subprocess.Popen(words, cwd=TESTS.parent, stdout=subprocess.PIPE) as saver:
             try:

@@ -3,6 +3,7 @@
 import gzip
 import random
 
+import pandas as pd
 import pytest
 
 from engine.data import limits
@@ -87,6 +88,15 @@ def test_a_table_past_a_limit_is_refused_before_it_is_parsed(read, monkeypatch, 
     content = b"a,b\n" + b"1,2\n" * 50_000
     with pytest.raises(UserError, match=cause):
         read(gzip.compress(content) if packed else content)
+
+
+def test_the_parser_running_out_of_memory_is_not_blamed_on_the_file(read, monkeypatch):
+    def exhausted(*_, **__):
+        raise pd.errors.ParserError("Error tokenizing data. C error: out of memory")
+
+    monkeypatch.setattr(pd, "read_csv", exhausted)
+    with pytest.raises(UserError, match="memory"):
+        read(b"a,b\n1,2\n3,4\n")
 
 
 def test_an_endless_line(read):
