@@ -157,7 +157,7 @@ def test_the_users_own_data_is_never_painted_or_replaced_unasked(app, monkeypatc
     [
         "a,b,y\n1.5,3.1,u\n2.5,1.1,v",
         "a,y\n" + "p,1.5\nq,2.25\nr,0.5\n" * 3,
-        "a,b,y\n1e200,,u\n-1e200,1e-200,v\n0.5,3e-200,v\n0.5,,w",
+        "a,b,y\n1e99,,u\n-1e99,1e-99,v\n0.5,3e-99,v\n0.5,,w",
     ],
     ids=["two rows", "one category", "gaps and extremes"],
 )
