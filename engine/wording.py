@@ -18,7 +18,8 @@ def number(value: float | None, digits: int = 4) -> str:
     """For a value of any size: `digits` significant digits, but never fewer than its whole part."""
     if value is None or math.isnan(value):
         return UNDEFINED
-    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:z.{digits}g}"
+    grouping = "," if abs(value) >= 10_000 else ""  # a smaller one may be a year
+    return f"{value:{grouping}.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:z.{digits}g}"
 
 
 def percent(share: float | None, places: int = 1) -> str:

@@ -24,7 +24,7 @@ class _Axis(pg.AxisItem):
 
     def resizeEvent(self, event: Any = None) -> None:
         """The title is cut short where it would run off the plot."""
-        room = (self.height() if self.orientation == "left" else self.width()) + theme.px(24)
+        room = self.height() + theme.px(12) if self.orientation == "left" else self.width() + theme.px(24)
         shown = QFontMetrics(theme.font(12)).elidedText(self._title, Qt.TextElideMode.ElideRight, int(room))
         if shown != self._shown_title:
             self._shown_title = shown

@@ -12,7 +12,8 @@ def test_a_new_sample_refits_both_models_and_generated_data_adds_the_parts(app, 
     assert np.array_equal(tree.scatter.x, forest.scatter.x) and round(np.sum(tree.sizes**2)) == 150
     assert "with replacement" in view.caption and view.parts.found is None
 
-    app.click("Generate data", view.parts)
+    assert view.parts.isHidden() and "only on generated data" in view.caption
+    app.click("Generate data")
     found = view.parts.found
     assert "drawn afresh" in view.caption and found.parameter.name == "depth"
     assert found.bias_squared[0] > 5 * found.bias_squared[-1] and found.variance[-1] > found.variance[0]

@@ -34,7 +34,7 @@ _MEASURED_ROWS = 40
 _MEASURED_COLUMNS = 60
 _FIRST_COLUMNS = 15  # the later ones are measured on fewer rows
 _PADDING = 17
-_PIXELS_A_LINE = 80
+_PIXELS_A_LINE = 74
 _NARROWEST_NAME = 120
 _LINE_HEIGHTS = (25, 24, 26, 23, 27, 22, 28)  # from the best to the worst
 
