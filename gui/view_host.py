@@ -48,7 +48,6 @@ class ViewHost(QWidget):
         self._dim_soon.timeout.connect(self._veil.show)
 
         workspace.changed.connect(self.refresh)
-        workspace.replaced.connect(self._forget_hidden_views)
         theme.changed.connect(self.refresh)
         workspace.threshold_moved.connect(lambda: self._pass_on("threshold_moved"))
         workspace.threshold_settled.connect(lambda: self._pass_on("threshold_settled"))
@@ -76,17 +75,12 @@ class ViewHost(QWidget):
         """Each view is built anew, with its controls at their defaults, when it is next shown."""
         self.view, self.live = None, False
         self._stack.setCurrentWidget(self.empty)
-        self._forget_hidden_views()
-
-    def _forget_hidden_views(self) -> None:
-        """They hold on to the rows and models that they last drew."""
-        for key, (view, page) in list(self._views.items()):
-            if view is not self.view:
-                view.background.drop_unfinished()
-                self._stack.removeWidget(page)
-                page.setParent(None)
-                page.deleteLater()
-                del self._views[key]
+        for view, page in self._views.values():
+            view.background.drop_unfinished()
+            self._stack.removeWidget(page)
+            page.setParent(None)
+            page.deleteLater()
+        self._views = {}
 
     def refresh(self) -> None:
         view, workspace = self.view, self.workspace

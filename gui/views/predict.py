@@ -167,6 +167,8 @@ class PredictView(View):
             write_in_background(self, output, partial(work, output))
 
     def _save_scores(self, scored: Predictions) -> None:
+        if not self.isEnabled() or self.workspace.run is None:  # the model went while the menu was open
+            return
         assert self.workspace.prepared and self.workspace.entry
         work = partial(export_scores, self.predictor, self.workspace.prepared, scored)
         name = f"{self.workspace.entry.name} {scored.partition} scores"

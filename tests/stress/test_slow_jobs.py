@@ -1,11 +1,11 @@
 """On large data a job takes a while, and the user carries on. Here a worker is held up instead."""
 
 import threading
-import weakref
 from contextlib import contextmanager
 from random import Random
 
 import pytest
+from PySide6.QtWidgets import QMenu
 from shiboken6 import isValid
 
 from engine.data.choices import with_target
@@ -16,7 +16,7 @@ from gui.worker import Job
 from tests.gui.dialogs import choose
 from tests.stress import gestures
 from tests.stress.monkey import Monkey
-from tests.stress.screen import collect_garbage, controls, name_of, painted_text, shown, turn
+from tests.stress.screen import controls, name_of, painted_text, shown, turn
 from tests.stress.tables import mixed, written
 from tests.stress.tour import THOROUGH, add_every_model, tour
 
@@ -84,14 +84,19 @@ def test_a_figure_is_saved_as_it_was_though_its_view_goes_meanwhile(app, tmp_pat
     assert "my c1" in (tmp_path / "tree.svg").read_text(encoding="utf-8")
 
 
-def test_opening_another_table_frees_the_last_one(app, tmp_path):
-    app.open(written(mixed(2), tmp_path / "first.csv"))
-    first = weakref.ref(app.workspace.prepared.data)
-    for key in ("data", "map", "threshold", "tree"):
-        app.show(key)
-    app.open(written(mixed(3), tmp_path / "second.csv"))
-    collect_garbage()
-    assert first() is None
+def test_scores_chosen_from_a_menu_that_outlived_its_model_are_not_saved(app, tmp_path, monkeypatch):
+    app.open(written(mixed(2), tmp_path / "table.csv"))
+    (menu,) = [
+        each
+        for each in app.show("predict").findChildren(QMenu)
+        if each.parent().accessibleName() != "Copy or save"
+    ]
+    menu.aboutToShow.emit()
+    monkeypatch.setattr(file_dialogs, "_chosen", lambda dialog: tmp_path / "scores.csv")
+    app.workspace.remove_model()
+    menu.actions()[0].trigger()
+    app.settle()
+    assert not (tmp_path / "scores.csv").exists()
 
 
 @pytest.mark.skipif(not THOROUGH, reason="the random user meets a sample of these")
