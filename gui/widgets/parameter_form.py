@@ -33,9 +33,8 @@ class ParameterForm(QWidget):
         self.problem = Label(role="warning", wrap=True)
         self.problem.hide()
         task = prepared.data.schema.task
-        self.parameters = [
-            p for p in parameters if p.only_for in (None, task) and not isinstance(p, declared.Hidden)
-        ]
+        unfit = (declared.Hidden,) if prepared.data.schema.classes else (declared.Hidden, declared.PerClass)
+        self.parameters = [p for p in parameters if p.only_for in (None, task) and not isinstance(p, unfit)]
         self._advanced = self._grid([p for p in self.parameters if p.advanced])
         self.more = button("", lambda: self._unfold(not self.unfolded), role="link")
         basic = self._grid([p for p in self.parameters if not p.advanced])
