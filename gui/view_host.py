@@ -78,7 +78,7 @@ class ViewHost(QWidget):
         for view, page in self._views.values():
             view.background.drop_unfinished()
             self._stack.removeWidget(page)
-            page.setParent(None)
+            # It keeps its parent until then. With none, Python would free it at once, in mid-event.
             page.deleteLater()
         self._views = {}
 

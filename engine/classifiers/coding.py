@@ -164,6 +164,8 @@ def coding_notes(coding: Coding, data: Dataset, *, standardised: bool) -> list[s
         for which, sentence in sentences
         if len(which)
     ]
+    if gappy.any():
+        notes.append("R would leave out the rows that have gaps, so its numbers differ.")
     if standardised and len(numbers):
         notes.append("Numbers are standardised by the mean and standard deviation of the training rows.")
     return notes

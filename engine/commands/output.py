@@ -3,6 +3,7 @@
 import json
 import logging
 import math
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
@@ -34,6 +35,8 @@ def run_command(command: Callable[[Namespace], Output], arguments: Namespace) ->
             print(json.dumps(_plain({**output.values, "notes": notes}), indent=1, allow_nan=False))
         else:
             print("\n\n".join(filter(None, [output.text(), "\n".join(f"Note: {note}" for note in notes)])))
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return _INTERRUPTED
     except Exception as error:

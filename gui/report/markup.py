@@ -16,7 +16,7 @@ from gui.theme import LIGHT, theme
 
 PAGE_WIDTH = 660  # pixels, at 96 to the inch
 _SCALE = (PAGE_WIDTH - 6) / LINE_WIDTH
-_TALLEST = 720
+_TALLEST = 560  # so that a tall tree can share its page with other figures
 _MOST_LINES, _LONGEST_LINE = 70, 108
 _NUMBER = re.compile(r"[-−+<≈ ]*[\d.,]+(e[-+]?\d+)?%?( (±|to) \S+)?|undefined|[–—]?")
 

@@ -15,6 +15,7 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from engine.parallel import CORES
@@ -84,7 +85,14 @@ def _write_files(folder):
         pd.DataFrame(generated(rows, width).x).add_prefix("x").round(6).to_csv(
             Path(folder, f"{name}.csv"), index=False
         )
-    return [data_path("spam"), *(Path(folder, f"{name}.csv") for name in ("tall", "wide", "mixed"))]
+    tenth = generated(100_000, 19)
+    frame = pd.DataFrame(tenth.x).add_prefix("x").round(4).assign(y=np.where(tenth.y, "yes", "no"))
+    header, body = frame.to_csv(index=False).encode().split(b"\n", 1)
+    Path(folder, "million.csv").write_bytes(header + b"\n" + body * 10)
+    return [
+        data_path("spam"),
+        *(Path(folder, f"{name}.csv") for name in ("tall", "wide", "mixed", "million")),
+    ]
 
 
 def _cost_of_reading(who, path):

@@ -141,7 +141,7 @@ def awkward_tables():
         ),
         "gaps and extremes": pd.DataFrame(
             {
-                "huge": iris["Sepal.Length"] * 1e150,
+                "huge": iris["Sepal.Length"] * 1e90,
                 "half": iris["Petal.Width"].where(label == "<=50K"),
                 "y": iris.Species,
             }

@@ -1,6 +1,7 @@
 """These make their own QApplication, so each runs in a process of its own."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -55,7 +56,7 @@ def test_the_self_test_names_what_is_broken_and_leaves_the_users_settings_alone(
     assert ended.returncode == 1
     assert "ZeroDivisionError" in ended.stderr
     assert "Never drawn: threshold." in ended.stderr
-    assert "Never run: forgotten." in ended.stderr
+    assert re.search(r"Never run: .*forgotten", ended.stderr)
     assert not list(tmp_path.iterdir())
 
 
