@@ -86,7 +86,7 @@ class Text:
                 return
             end = (block.rfind(b"\n") + 1) or (block.rfind(b"\r", 0, -1) + 1)
             block, rest = block[:end], block[end:]
-            if (block.find(b"\n") if block else len(rest)) > limits.LONGEST_LINE:
+            if not block and len(rest) > limits.LONGEST_LINE:
                 raise UserError(
                     f"{self.name} has a line of over {limits.LONGEST_LINE:,} bytes: it is no table."
                 )

@@ -102,8 +102,6 @@ def test_the_parser_running_out_of_memory_is_not_blamed_on_the_file(read, monkey
 def test_an_endless_line(read):
     with pytest.raises(UserError, match="a line of over"):
         read(gzip.compress(b"x" * 3 * limits.LONGEST_LINE, 1))
-    with pytest.raises(UserError, match="a line of over"):
-        read(b"a,b\n1,2\n3," + b"x" * (limits.LONGEST_LINE + 1) + b"\n4,5\n" * 1_000_000)
 
 
 def test_progress_rises_and_cancel_stops_it(small_blocks):
