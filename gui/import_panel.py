@@ -33,7 +33,10 @@ _PICKED: dict[str, tuple[str, Mapping[Any, str], str]] = {
 }
 _SWITCHED = {
     "na_is_missing": ("NA in text means missing", "Untick it where NA, N/A or NULL is a real label."),
-    "merge_case": ("Yes and yes are one label", "Merge labels that differ only in upper and lower case."),
+    "merge_case": (
+        "Yes and yes are one label",
+        "Merge labels that differ only in case or a final full stop.",
+    ),
     "fill_short_rows": ("Fill short rows with missing", "Accept a row that ends before the last column."),
 }
 

@@ -74,7 +74,9 @@ def _merged(
     ]
     if merges:
         findings.add(
-            "In ", cells.name, f", labels that differ only in case or spaces merge: {listed(merges, 3)}."
+            "In ",
+            cells.name,
+            f", labels that differ only in case, spaces or a final full stop merge: {listed(merges, 3)}.",
         )
     return [text if text in missing else usual[key(text)] for text in texts]
 

@@ -24,8 +24,9 @@ def tidy(label: str) -> str:
 
 
 def folded(label: str) -> str:
-    """The same for labels that differ only in case or surrounding spaces."""
-    return (tidy(label) if label.isascii() else unicodedata.normalize("NFKC", tidy(label))).lower()
+    """The same for labels that differ only in case, surrounding spaces or a final full stop."""
+    plain = (tidy(label) if label.isascii() else unicodedata.normalize("NFKC", tidy(label))).lower()
+    return plain.removesuffix(".") or plain
 
 
 def collation_key(label: str) -> tuple[str, str, str]:

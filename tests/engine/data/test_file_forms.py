@@ -267,6 +267,7 @@ def test_pasted_text():
         ("a,b\n1,Ж\n".encode("cp1251"), {"encoding": "cp1251"}, {"a": [1], "b": ["Ж"]}),
         ("a,b\nNA,NA\n1,EU\n", {"na_is_missing": False}, {"a": [None, 1], "b": ["NA", "EU"]}),
         ("a,b\n1,Aa\n2,AA\n", {"merge_case": False}, {"a": [1, 2], "b": ["Aa", "AA"]}),
+        ("a,b\n1,>50K\n2,>50K.\n3,>50K\n", {"merge_case": True}, {"a": [1, 2, 3], "b": [">50K"] * 3}),
         ("a,b\n1,2\n3\n4,5\n", {"fill_short_rows": True}, {"a": [1, 3, 4], "b": [2, None, 5]}),
         ("a,b\n-999.0,x\n3,dk\n", {"missing": ("-999", "dk")}, {"a": [None, 3], "b": ["x", None]}),
     ],
