@@ -125,7 +125,8 @@ class StartPage(QWidget):
             for path in self._documents.recent()[:_RECENT_SHOWN]
         ]
         old, self.recent = self.recent, boxed(row(Label("Recent", role="muted"), *links, None, spacing=14))
-        self._opening.replaceWidget(old, self.recent)
+        self._opening.addWidget(self.recent)
+        old.hide()
         self.recent.setVisible(bool(links))
         old.deleteLater()
 

@@ -77,7 +77,7 @@ class Figure:
 
     def __init__(self, card: Card) -> None:
         self.title = without_instructions(card.title)
-        header = card.body.itemAt(0).geometry()  # type: ignore[union-attr]
+        header = card.header.geometry()
         below = [child for child in _children(card) if child.y() > header.bottom()]
         self._parts = [(isinstance(each, QScrollArea) and each.widget()) or each for each in below]
         sizes = [_full_size(part) for part in self._parts]

@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QMenu, QWidget
 
 from engine.lessons.lesson import Lesson
@@ -132,8 +132,8 @@ class Panel(QFrame):
     def _lay_out(self, places: dict[QWidget, tuple[int, int, int]]) -> None:
         """Each part's row, column and number of columns."""
         grid = self._grid
-        while grid.takeAt(0):
-            pass
+        for part in self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            grid.removeWidget(part)
         for part, (line, first, columns) in places.items():
             grid.addWidget(part, line, first, 1, columns)
         grid.setContentsMargins(*((14, 5, 8, 5) if self.strip else (14, 6, 10, 10)))

@@ -95,7 +95,8 @@ class Stage:
 
     def _picture(self, card: Card, size: QSize) -> Picture:
         limits = card.minimumSize(), card.maximumSize()
-        card.setFixedSize(size.expandedTo(card.body.itemAt(1).minimumSize() + QSize(14, 50)))  # type: ignore[union-attr]
+        least = card.content.minimumSizeHint().expandedTo(card.content.minimumSize())
+        card.setFixedSize(size.expandedTo(least + QSize(14, 50)))
         self._settle()
         figure = Figure(card)
         picture = Picture(figure.title, png(figure.image()), figure.size)

@@ -38,10 +38,10 @@ class Card(QFrame):
             TermLink(self._title, term)
             explained_by(self, term)
         self.set_title(title)
-        header = row(self._title, None, *controls, spacing=6, margins=(6, 0, 0, 0))
+        self.header = row(self._title, None, *controls, spacing=6, margins=(6, 0, 0, 0))
         if exportable:
-            header.addWidget(self._export_button())
-        self.body = column(header, content, stretch=content, spacing=2, margins=(6, 6, 6, 6))
+            self.header.addWidget(self._export_button())
+        self.body = column(self.header, content, stretch=content, spacing=2, margins=(6, 6, 6, 6))
         self.setLayout(self.body)
 
     @property

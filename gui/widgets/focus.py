@@ -16,12 +16,20 @@ def tab_in_reading_order(top: QWidget) -> None:
 
 def _stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
     if isinstance(part, QLayout):
-        for item in filter(None, map(part.itemAt, range(part.count()))):
-            yield from _stops(item.widget() or item.layout())
+        for member in _members(part):
+            yield from _stops(member)
     elif part is not None and part.isVisible():
         if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
             yield part
         yield from _stops(part.widget() if isinstance(part, QScrollArea) else part.layout())
+
+
+def _members(layout: QLayout) -> list[QWidget | QLayout]:
+    """Not by `itemAt`: PySide keeps an item's wrapper after Qt frees it, and takes other objects for it."""
+    owner = layout.parentWidget()
+    children = [*(owner.children() if owner else ()), *layout.children()]
+    places = {layout.indexOf(child): child for child in children if isinstance(child, QWidget | QLayout)}
+    return [places[place] for place in sorted(places) if place >= 0]
 
 
 def ring_if_by_keyboard(widget: QWidget, event: QFocusEvent) -> None:

@@ -1,9 +1,10 @@
 """What holds in every view: nothing cut off, and everything within reach of the keyboard."""
 
 import pytest
+import shiboken6
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidgetItem
 
 from engine.glossary import term_for
 from gui.theme import theme
@@ -97,3 +98,17 @@ def test_every_term_on_screen_is_in_the_glossary(titanic):
         titanic.show(key)
     terms = {link.term for link in titanic.window.findChildren(TermLink)}
     assert len(terms) > 20 and [term for term in terms if term_for(term) is None] == []
+
+
+def test_the_tab_key_wraps_no_layout_item(app):
+    """Such a wrapper outlives its item, and is then taken for whatever Qt puts at that address."""
+
+    def wrapped():
+        return sum(isinstance(each, QWidgetItem) for each in shiboken6.getAllValidWrappers())
+
+    app.open("iris")
+    app.sidebar.question.target.setFocus()
+    before = wrapped()
+    QTest.keyClick(app.sidebar.question.target, Qt.Key.Key_Tab)
+    assert app.window.focusWidget() is app.sidebar.question.positive
+    assert wrapped() == before

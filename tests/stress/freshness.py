@@ -119,9 +119,11 @@ class Freshness:
                 expect(
                     value is None or same(value, work(Progress())), f"{view} keeps a stale result of {name}"
                 )
-        names = "".join(workspace.analysis.table.names)
+        table = workspace.analysis.table
+        # A table copied from a view and pasted has the earlier table's words among its labels.
+        names = "".join(text for column in table.columns for text in (column.name, *column.levels))
         if view != "predict":  # which may show another file
             foreign = [
                 text for text in after.painted for tag in self.tags if tag in text and tag not in names
             ]
-            expect(not foreign, f"{view} shows an earlier table", foreign)
+            expect(not foreign, f"{view} shows an earlier table than {table.name}", foreign)
