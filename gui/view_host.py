@@ -29,6 +29,7 @@ class ViewHost(QWidget):
         self.view: View | None = None
         self.live = False  # the view is on show and matches the workspace
         self._views: dict[str, tuple[View, QWidget]] = {}
+        self._pictured: dict[str, tuple[int | None, str] | None] = {}  # the model that each view last drew
         self._stack = QStackedWidget()
         self.empty = EmptyState()
         self._stack.addWidget(self.empty)
@@ -115,9 +116,15 @@ class ViewHost(QWidget):
         except Exception as error:
             self._explain(Missing(explain(error)))
             return
-        if not (view.caption or view.background.failed):
-            view.setEnabled(False)  # until its first result, its controls have nothing to act on
         fit = self.workspace.fit
+        model = (self.workspace.selected, fit.spec.learner) if view.needs_run and fit else None
+        if not view.background.waiting:
+            self._pictured[view.objectName()] = model
+        # Until its first result for this model, its controls would act on nothing, or on another model.
+        if not (view.caption or view.background.failed) or model != self._pictured.get(
+            view.objectName(), model
+        ):
+            view.setEnabled(False)
         outdated = view.needs_run and fit is not None and fit.outdated
         self._dim(outdated or view.background.waiting or bool(view.background.problem))
         self._show_caption()

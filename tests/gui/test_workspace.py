@@ -219,3 +219,13 @@ def test_a_model_is_renamed_and_removed_from_the_list(app):
     QTest.mouseClick(app.sidebar.settings.remove, Qt.MouseButton.LeftButton)
     assert app.workspace.models == ()
     assert app.host.empty.action.text() == "Add a model: Tree"
+
+
+def test_one_models_picture_takes_no_clicks_once_another_is_selected(app):
+    app.open("iris")
+    app.add("forest", trees=3)
+    app.workspace.select(0)
+    assert app.host.view.background.waiting
+    assert not app.host.view.isEnabled()
+    app.settle()
+    assert app.host.view.isEnabled()

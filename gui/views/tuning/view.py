@@ -136,6 +136,7 @@ class TuningView(View):
             parameter, value = self.curve.parameter, self.curve.values[index]
             self._tuned.add((self.workspace.selected, parameter.name, value))
             self.workspace.set_params(f"Set {parameter.label.lower()}", **{parameter.name: value})
+            self.redraw()  # for the warning, also where the model had this value already
 
     def _step(self, steps: int) -> None:
         if self.curve:
