@@ -27,6 +27,7 @@ _POSITIVE_LABELS = (
     "yes", "true", "1", "y", "t", "positive", "pos", "present", "+", "success", "oui", "ja", "sí", "si",
     "sim", "wahr", "vrai", "verdadero",
 )  # fmt: skip
+_FOLD_NAMES = ("fold", "folds", "kfold", "cv_fold")
 _MOST_NUMBERED_CLASSES = 10
 
 
@@ -161,7 +162,8 @@ def find_class(schema: Schema, label: str) -> int:
 
 
 def _guess_target(table: Table, unused: set[str | None]) -> str:
-    names = [name for name in table.names if name not in unused] or list(table.names)
+    usable = [name for name in table.names if name not in unused and folded(name) not in _FOLD_NAMES]
+    names = usable or list(table.names)
     by_last_word = {re.split(r"[\W_]+", folded(name))[-1]: name for name in names}
     by_name = {folded(name): name for name in names}
     for outcome in _OUTCOME_NAMES:

@@ -207,3 +207,8 @@ def test_sorting_puts_the_missing_last(table):
     result, rows = prepared(table), np.arange(5)
     assert sorted_rows(result, rows, "age", falling=True).tolist() == [4, 3, 1, 0, 2]
     assert sorted_rows(result, rows, "size", falling=False).tolist() == [1, 3, 0, 4, 2]
+
+
+def test_a_last_column_of_folds_is_not_taken_for_the_target(read):
+    rows = "".join(f"{i * 1.5},{'ab'[i % 2]},{i % 3 + 1}\n" for i in range(30))
+    assert default_choices(read(f"size,colour,Fold\n{rows}".encode())).target == "colour"
