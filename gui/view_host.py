@@ -1,5 +1,7 @@
 """Shows one view: refreshes it when needed, dims it while it is out of date, and explains an empty one."""
 
+from weakref import ref
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -29,7 +31,7 @@ class ViewHost(QWidget):
         self.view: View | None = None
         self.live = False  # the view is on show and matches the workspace
         self._views: dict[str, tuple[View, QWidget]] = {}
-        self._pictured: dict[str, tuple[int | None, str] | None] = {}  # the model that each view last drew
+        self._pictured: dict[str, object] = {}  # what each view last drew, of the work now open
         self._stack = QStackedWidget()
         self.empty = EmptyState()
         self._stack.addWidget(self.empty)
@@ -48,6 +50,7 @@ class ViewHost(QWidget):
         self._dim_soon = QTimer(self, singleShot=True, interval=_DIM_DELAY_MS)
         self._dim_soon.timeout.connect(self._veil.show)
 
+        workspace.replaced.connect(self._disown_pictures)
         workspace.changed.connect(self.refresh)
         theme.changed.connect(self.refresh)
         workspace.threshold_moved.connect(lambda: self._pass_on("threshold_moved"))
@@ -117,17 +120,23 @@ class ViewHost(QWidget):
             self._explain(Missing(explain(error)))
             return
         fit = self.workspace.fit
-        model = (self.workspace.selected, fit.spec.learner) if view.needs_run and fit else None
-        if not view.background.waiting:
-            self._pictured[view.objectName()] = model
-        # Until its first result for this model, its controls would act on nothing, or on another model.
-        if not (view.caption or view.background.failed) or model != self._pictured.get(
-            view.objectName(), model
-        ):
-            view.setEnabled(False)
+        if not self._picture_is_its_own(view) or not (view.caption or view.background.failed):
+            view.setEnabled(False)  # its controls would act on nothing, or on another model or table
         outdated = view.needs_run and fit is not None and fit.outdated
         self._dim(outdated or view.background.waiting or bool(view.background.problem))
         self._show_caption()
+
+    def _picture_is_its_own(self, view: View) -> bool:
+        """False while it waits for a result behind the picture of another model, or of other rows."""
+        workspace, entry = self.workspace, self.workspace.entry
+        assert workspace.prepared
+        subject = (entry.id, entry.spec.learner, ref(workspace.prepared)) if view.needs_run and entry else ()
+        if not view.background.waiting:
+            self._pictured[view.objectName()] = subject
+        return self._pictured.get(view.objectName(), subject) == subject
+
+    def _disown_pictures(self) -> None:
+        self._pictured = dict.fromkeys(self._pictured)
 
     def _wait(self, view: View, page: QWidget) -> None:
         if self._stack.currentWidget() is page:

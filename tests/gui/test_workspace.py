@@ -229,3 +229,16 @@ def test_one_models_picture_takes_no_clicks_once_another_is_selected(app):
     assert not app.host.view.isEnabled()
     app.settle()
     assert app.host.view.isEnabled()
+
+
+def test_a_picture_of_the_last_table_takes_no_clicks(app):
+    app.open("iris")
+    app.show("map")
+    earlier = app.workspace.snapshot()
+    app.open("titanic")
+    view = app.show("map")
+    app.workspace.restore(earlier)
+    assert view.background.waiting
+    assert not view.isEnabled()
+    app.settle()
+    assert view.isEnabled()
