@@ -123,7 +123,8 @@ def chosen_column(table: Table, choices: Choices, name: str) -> tuple[Column, Fl
     """A column over all the table's rows as a learner would get it: a date counts days, text is labels."""
     kind = chosen_kind(table, choices, name)
     column, values = as_kind(table, name, Kind.NUMBER if kind in (Kind.NUMBER, Kind.DATE) else Kind.CATEGORY)
-    return in_order(column, values, choices.orders[name]) if name in choices.orders else (column, values)
+    ordered = column.is_category and name in choices.orders
+    return in_order(column, values, choices.orders[name]) if ordered else (column, values)
 
 
 def numbers_are_classes(values: Floats) -> bool:

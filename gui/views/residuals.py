@@ -95,7 +95,7 @@ class ResidualsView(View):
         self.say(caption, " ".join([*notes, r2_note(r2)]).strip())
 
     def _pick(self, plot: Plot, x: float, y: float) -> None:
-        if self._found is None:
+        if self._found is None or 0 in plot.box.viewPixelSize():
             return
         (xs, ys), (width, height) = self._coordinates(plot, self._found), plot.box.viewPixelSize()
         near = self._found.drawn[np.hypot((xs - x) / width, (ys - y) / height) <= _REACH_PIXELS]

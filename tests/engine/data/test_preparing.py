@@ -212,3 +212,9 @@ def test_sorting_puts_the_missing_last(table):
 def test_a_last_column_of_folds_is_not_taken_for_the_target(read):
     rows = "".join(f"{i * 1.5},{'ab'[i % 2]},{i % 3 + 1}\n" for i in range(30))
     assert default_choices(read(f"size,colour,Fold\n{rows}".encode())).target == "colour"
+
+
+def test_an_order_left_on_a_column_of_numbers_changes_nothing(read):
+    table = read(b"size,y\n1.5,a\n2.5,b\n0.5,a\n3.5,b\n")
+    choices = with_order(default_choices(table, "y"), "size", ["small", "large"])
+    assert prepare(table, choices).data.x[:, 0].tolist() == [1.5, 2.5, 0.5, 3.5]
