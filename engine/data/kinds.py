@@ -11,7 +11,6 @@ from engine.data.labels import collation_key, number_label, recode
 from engine.data.numbers import parse_numbers
 from engine.data.schema import Column, Kind
 from engine.data.table import ColumnFacts, Table
-from engine.errors import UserError
 
 
 def as_kind(table: Table, name: str, kind: Kind) -> tuple[Column, Floats]:
@@ -51,14 +50,3 @@ def _numbers_as_labels(values: Floats, facts: ColumnFacts) -> tuple[tuple[str, .
     position = {text: code for code, text in enumerate(texts, len(numbers))}
     codes[facts.stray_rows] = [position[text] for text in facts.stray_texts]
     return (*map(number_label, numbers), *texts), codes
-
-
-def typed_number(text: str, kind: Kind, facts: ColumnFacts) -> float:
-    """A number or a date that the user typed for a column, with either decimal mark."""
-    for decimal in (facts.decimal, ".", ","):
-        value = labels_as_numbers([text.strip()], kind, replace(facts, decimal=decimal))[0]
-        if not np.isnan(value):
-            return float(value)
-    raise UserError(
-        "Type a date, such as 2024-01-31." if kind == Kind.DATE else "Type a number, such as 2.5."
-    )

@@ -43,12 +43,22 @@ _GOALS = {
 }
 
 
+class _Threshold(Number):
+    @property
+    def expected(self) -> str:
+        return "a number, such as 0.5"
+
+
 class _ThresholdField(NumberField):
     def __init__(self, on_step: Callable[[int], None]) -> None:
         super().__init__(
-            Number(name="threshold", label="The threshold", help="", default=0.5, low=-1e300, high=1e300)
+            _Threshold(name="threshold", label="The threshold", help="", default=0.5, low=-1e300, high=1e300)
         )
         self._on_step = on_step
+        self.picture: CurvePicture | None = None
+
+    def text_of(self, value: float) -> str:
+        return threshold_text(self.picture.curve, value, 4) if self.picture else super().text_of(value)
 
     def stepBy(self, steps: int) -> None:
         self.editingFinished.emit()
@@ -64,9 +74,7 @@ class ThresholdBar(QWidget):
         self._jumped_to: float | None = None
         self.field = _ThresholdField(self.nudge)
         self.field.edited.connect(workspace.set_threshold)
-        self.field.rejected.connect(
-            lambda: workspace.failed.emit("The threshold must be a number, such as 0.5.")
-        )
+        self.field.rejected.connect(workspace.failed)
         self.slider = slider("Threshold")
         self.slider.actionTriggered.connect(self._slid)
         self.slider.sliderReleased.connect(self._drop_goal)
@@ -90,16 +98,14 @@ class ThresholdBar(QWidget):
 
     def set_picture(self, picture: CurvePicture | None) -> None:
         if picture is not self._picture:
-            self._picture = picture
+            self._picture = self.field.picture = picture
             self._drop_goal()
 
     def follow(self, threshold: float) -> None:
         assert self._picture
         if self.is_tuned and threshold != self._jumped_to:
             self._drop_goal()
-        self.field.value = threshold
-        self.field.lineEdit().setText(threshold_text(self._picture.curve, threshold, 4))
-        self.field.lineEdit().setCursorPosition(0)
+        self.field.set_value(threshold)
         if not self.slider.isSliderDown():
             low, high = self._picture.span
             self.slider.setValue(round((min(max(threshold, low), high) - low) / (high - low) * NOTCHES))

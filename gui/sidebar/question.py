@@ -87,8 +87,7 @@ class Question(QWidget):
                 plan: title for plan, title in titles.items() if plan.method != Method.CV
             }
         self.plan.set_options(titles, current)
-        if self.seed.value != analysis.validation.seed:
-            self.seed.set_value(analysis.validation.seed)
+        self.seed.set_value(analysis.validation.seed)
 
     def _pick_target(self, name: str) -> None:
         assert self.workspace.analysis

@@ -56,7 +56,7 @@ class ValueField(QWidget):
         missing = math.isnan(value)
         if isinstance(self.input, Picker):
             self.input.set_value(_MISSING if missing else int(value))
-        elif not self.input.lineEdit().isModified():
+        else:
             self.input.set_value(None if missing else value)
         self.input.setFixedWidth(theme.px(104))
         self.setMinimumHeight(self.sizeHint().height())

@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
+from engine.data.typed import parse_typed
 from engine.errors import UserError
 from engine.models.parameters import ClassMatrix, PerClass
 from gui.theme import theme
@@ -57,7 +58,7 @@ class ClassGrid(Dialog):
             [self.grid.item(i, j) for j in range(self.grid.columnCount())]
             for i in range(self.grid.rowCount())
         ]
-        rows = [[cell.text().replace(",", ".") if cell else "" for cell in line] for line in cells]
+        rows = [[parse_typed(cell.text() if cell else "") for cell in line] for line in cells]
         try:
             self._on_set(self._parameter.read(rows if self._is_matrix else [line[0] for line in rows]))
         except UserError:

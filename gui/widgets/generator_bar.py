@@ -57,8 +57,7 @@ class GeneratorBar(QWidget):
         self._recipe = self._followed = recipe
         self.shape.set_value(recipe.shape)
         for name, field in self.fields.items():
-            if field.value != getattr(recipe, name):
-                field.set_value(getattr(recipe, name))
+            field.set_value(getattr(recipe, name))
         self._labelled[SHARE.name].setVisible(bool(recipe.schema.classes))
 
     def draw_again(self) -> None:

@@ -6,6 +6,8 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox
 
+from engine.data.numbers import sign_of
+from engine.data.typed import parse_typed
 from engine.errors import UserError
 from engine.models.parameters import Integer, Number
 from gui.theme import theme
@@ -23,6 +25,7 @@ class NumberField(QAbstractSpinBox):
         super().__init__()
         self.parameter = parameter
         self.value: float | None = None
+        self._usual = parameter.tuning[0] if parameter.tuning else 0.0  # steps start here, if it is empty
         self.setAccessibleName(parameter.label)
         self.lineEdit().setPlaceholderText(parameter.automatic if parameter.default is None else "")
         self._typing = False
@@ -30,9 +33,17 @@ class NumberField(QAbstractSpinBox):
         self.editingFinished.connect(self._typed)
 
     def set_value(self, value: float | None) -> None:
-        self.value, self._typing = value, False
-        self.lineEdit().setText("" if value is None else f"{value:.10g}")
-        self.lineEdit().setCursorPosition(0)
+        """What is being typed stays, unless the value has changed under it."""
+        if not (self._typing and value == self.value):
+            self._show(value)
+
+    def show_usual(self, usual: float) -> None:
+        """What automatic comes to."""
+        self._usual = usual
+        self.lineEdit().setPlaceholderText(f"{usual:,.4g} (automatic)")
+
+    def text_of(self, value: float) -> str:
+        return f"{value:.10g}"
 
     def sizeHint(self) -> QSize:
         return QSize(theme.px(96), super().sizeHint().height())
@@ -48,28 +59,9 @@ class NumberField(QAbstractSpinBox):
     def stepBy(self, steps: int) -> None:
         self._typed()
         parameter = self.parameter
-        low, high = parameter.tuning or (parameter.low, parameter.high)
-        if self.value is None:
-            value = low
-        elif parameter.log:
-            ahead = [
-                rung
-                for rung in _LADDER
-                if (rung - self.value) * steps > 0 and (rung >= 1 or not isinstance(parameter, Integer))
-            ]
-            value = (
-                (ahead[0] if steps > 0 else ahead[-1])
-                if ahead
-                else parameter.low
-                if steps < 0
-                else self.value
-            )
-        else:
-            size = (
-                1 if isinstance(parameter, Integer) else 10 ** math.floor(math.log10(min(high - low, 10) / 5))
-            )
-            value = round(self.value + steps * size, 10)
-        self._accept(parameter.read(min(max(value, parameter.low), parameter.high)))
+        start = self._usual if self.value is None else self.value
+        value = _next_rung(parameter, start, steps) if parameter.log else start + steps * _step(parameter)
+        self._accept(parameter.read(min(max(round(value, 10), parameter.low), parameter.high)))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -80,17 +72,42 @@ class NumberField(QAbstractSpinBox):
     def _typed(self) -> None:
         if not self._typing:
             return
-        # A comma marks thousands in a whole number, and decimals in any other.
-        text = self.text().strip()
-        grouped = isinstance(self.parameter, Integer) and all(len(part) == 3 for part in text.split(",")[1:])
         try:
-            self._accept(self.parameter.read(text.replace(",", "" if grouped else ".")))
-        except UserError:
-            self.set_value(self.value)
-            self.rejected.emit(f"{self.parameter.label} must be {self.parameter.expected}, not “{text}”.")
+            value = _read(self.parameter, self.text().strip())
+        except UserError as error:
+            self._show(self.value)
+            self.rejected.emit(str(error))
+        else:
+            self._accept(value)
 
     def _accept(self, value: float | None) -> None:
         changed = value != self.value
-        self.set_value(value)
+        self._show(value)
         if changed:
             self.edited.emit(value)
+
+    def _show(self, value: float | None) -> None:
+        self.value, self._typing = value, False
+        self.lineEdit().setText("" if value is None else self.text_of(value))
+        self.lineEdit().setCursorPosition(0)
+
+
+def _read(parameter: Number, text: str) -> float | None:
+    # 30% must not pass for 30.
+    number = math.nan if sign_of(text) else parse_typed(text, whole=isinstance(parameter, Integer))
+    try:
+        return parameter.read(text if math.isnan(number) else number)
+    except UserError:
+        raise UserError(f"{parameter.label} must be {parameter.expected}, not “{text}”.") from None
+
+
+def _step(parameter: Number) -> float:
+    low, high = parameter.tuning or (parameter.low, parameter.high)
+    return 1 if isinstance(parameter, Integer) else 10 ** math.floor(math.log10(min(high - low, 10) / 5))
+
+
+def _next_rung(parameter: Number, value: float, steps: int) -> float:
+    rungs = [rung for rung in _LADDER if rung >= 1 or not isinstance(parameter, Integer)]
+    if steps > 0:
+        return min((rung for rung in rungs if rung > value), default=value)
+    return max((rung for rung in rungs if rung < value), default=parameter.low)

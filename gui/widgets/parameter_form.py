@@ -51,8 +51,7 @@ class ParameterForm(QWidget):
         for parameter in self.parameters:
             field = self.fields[parameter.name]
             if isinstance(field, NumberField) and field.parameter.usual:
-                usual = field.parameter.usual(self._prepared.data.schema, self._values)
-                field.lineEdit().setPlaceholderText(f"{usual:,.4g} (automatic)")
+                field.show_usual(field.parameter.usual(self._prepared.data.schema, self._values))
 
     def _unfold(self, unfolded: bool) -> None:
         self.unfolded = unfolded

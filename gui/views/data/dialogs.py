@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 from engine.data.choices import TwoClass, chosen_column, chosen_kind, with_order
 from engine.data.distribution import Distribution
 from engine.data.filters import COMPARISONS, Condition, Filter
-from engine.data.kinds import typed_number
 from engine.data.labels import number_label
 from engine.data.limits import MOST_LEVELS
 from engine.data.prepare import Prepared
 from engine.data.schema import Column, Kind
+from engine.data.typed import typed_number
 from engine.errors import UserError
 from engine.wording import quoted
 from gui.theme import theme

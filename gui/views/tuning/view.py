@@ -100,8 +100,7 @@ class TuningView(View):
         self.setting.setToolTip(tooltip(parameter.help))
         for field, end in zip(self.ends, self._range(parameter), strict=True):
             field.parameter = replace(parameter, default=parameter.low)  # an end cannot be automatic
-            if field.value != end:
-                field.set_value(end)
+            field.set_value(end)
         return parameter
 
     def _range(self, parameter: Number) -> tuple[float, float]:
