@@ -1,16 +1,15 @@
-"""Parsing one block of lines with pandas' C reader, and mending a block whose rows are uneven."""
+"""Checking that the lines of a block are the table's rows, and mending a block whose rows are uneven."""
 
 import csv
 import io
 from collections import Counter
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
+from engine.data.cell_reader import CellReader
 from engine.data.layout import Layout
-from engine.data.missing import missing_in_numbers
 from engine.data.options import ReadOptions
 from engine.data.pieces import Labels, Piece
 from engine.data.records import Record, records, split_lines
@@ -27,16 +26,15 @@ class BlockParser:
     options: ReadOptions
     labels: frozenset[int]  # the columns to take as written
     progress: Progress
-    # The spellings of "missing" met among numbers so far. Each costs pandas time for every column of a block.
-    _spellings: set[str] = field(default_factory=lambda: {""})
+
+    @cached_property
+    def _reader(self) -> CellReader:
+        return CellReader(self.layout, self.options, self.labels, self.progress)
 
     def parse(self, block: bytes) -> list[Piece] | None:
         """None unless every row is sure to be a row of the table, with all its cells."""
         layout = self.layout
-        try:
-            pieces = self._pieces(block, layout.separator)
-        except (pd.errors.ParserError, pd.errors.EmptyDataError):
-            return None
+        pieces = self._reader.pieces(block, layout.separator)
         if len(pieces) != layout.width or any(map(self._suspect, pieces, range(layout.width))):
             return None
         blank = _gaps(pieces[-1])
@@ -67,49 +65,12 @@ class BlockParser:
                 dropped[kind] += 1
             else:
                 writer.writerow(self._evened(row, first_line + row.start))
-        return (self._pieces(even.getvalue().encode(), "\t") if even.tell() else []), unfinished
+        pieces = self._reader.pieces(even.getvalue().encode(), "\t")
+        assert pieces or not even.tell()
+        return pieces, unfinished
 
     def open_quote(self, line: int) -> UserError:
         return UserError(f'Line {line:,} of {self.name} opens a quotation mark (") that is not closed.')
-
-    def _pieces(self, block: bytes, separator: str) -> list[Piece]:
-        spellings = self._spellings.copy()
-        pieces = self._read(block, separator, spellings, self.layout.few_labels)
-        missing = missing_in_numbers(self.options)
-        met: set[str] = set()
-        for j, piece in enumerate(pieces):
-            if isinstance(piece, Labels) and j not in self.labels:
-                met |= missing.intersection(piece.texts) - spellings
-        self._spellings.update(met)
-        return self._read(block, separator, spellings | met, self.layout.few_labels) if met else pieces
-
-    def _read(
-        self, block: bytes, separator: str, missing: set[str], repetitive: frozenset[int]
-    ) -> list[Piece]:
-        spelled = [*missing, *self.options.missing]
-        # Skipping spaces costs a quarter more time, and labels are trimmed later in any case.
-        padded = f"{separator} ".encode() in block[:20_000] or (b'"' in block and b' "' in block)
-        frame = _read_csv(
-            io.BytesIO(block),
-            sep=r"\s+" if separator == " " else separator,
-            header=None,
-            # Given even an empty dict, pandas builds every column twice.
-            dtype={j: "category" if j in repetitive else object for j in self.labels} or None,
-            decimal=self.layout.decimal,
-            keep_default_na=False,
-            na_values={j: spelled for j in range(self.layout.width) if j not in self.labels},
-            skipinitialspace=padded,
-            low_memory=False,
-        )
-        # pandas makes truth values or numbers of categories where it can, and their spelling is lost.
-        categories = (kind.categories for kind in frame.dtypes if isinstance(kind, pd.CategoricalDtype))
-        if any(labels.inferred_type != "string" for labels in categories):
-            return self._read(block, separator, missing, frozenset())
-        pieces = []
-        for _, cells in frame.items():
-            self.progress.check()
-            pieces.append(_piece(cells))
-        return pieces
 
     def _suspect(self, piece: Piece, column: int) -> bool:
         """Holds a line break, or perhaps the header over again."""
@@ -164,28 +125,6 @@ class BlockParser:
             list(records(lines, self.layout.separator, strict=True))
         except csv.Error as error:
             raise self.open_quote(line) from error
-
-
-def _read_csv(file: io.BytesIO, **options: Any) -> pd.DataFrame:
-    try:
-        return pd.read_csv(file, **options)
-    except pd.errors.ParserError as error:
-        if "out of memory" in str(error):  # pandas reports it as a fault in the file
-            raise MemoryError from error
-        raise
-
-
-def _piece(cells: Any) -> Piece:
-    if cells.dtype.kind in "iuf":
-        return cells.to_numpy(np.float64)
-    if isinstance(cells.dtype, pd.CategoricalDtype):
-        codes, texts = cells.array.codes, cells.array.categories.tolist()
-    else:
-        codes, distinct = pd.factorize(np.asarray(cells.array, object))
-        texts = list(map(str, distinct.tolist()))
-    if (codes < 0).any():
-        codes, texts = np.where(codes < 0, len(texts), codes.astype(np.int32)), [*texts, ""]
-    return Labels(codes, texts)
 
 
 def _gaps(piece: Piece) -> np.ndarray:

@@ -12,22 +12,23 @@ _FOOTER_LINES = 12
 
 def without_footer(block: bytes, layout: Layout) -> tuple[bytes, list[str]]:
     """The file's last block less any totals and remarks under the table, and how each of those begins."""
-    lines = block.rstrip().rsplit(b"\n", _FOOTER_LINES)
-    tail = [line.decode() for line in lines[1:]]
-    if layout.width == 1 or any(line.count('"') % 2 for line in tail):
+    if layout.width == 1:
         return block, []
-    rows = list(records(tail, layout.separator))
-    footer: list[Record] = []
-    for position in reversed(range(len(rows))):
-        row = rows[position]
-        set_apart = any(not above.filled for above in rows[max(position - 3, 0) : position])
+    lines = block.rstrip().rsplit(b"\n", _FOOTER_LINES)
+    blank = [not line.strip(f'{layout.separator} \t\r"'.encode()) for line in lines]
+    footer: list[str] = []
+    kept = len(lines)
+    for position in reversed(range(1, len(lines))):
+        if blank[position]:
+            continue
+        [row] = records([lines[position].decode()], layout.separator)
+        set_apart = any(blank[max(position - 3, 1) : position])
         if row.filled and not _is_footer(row, set_apart, layout, block):
             break
-        if row.filled:
-            footer.insert(0, row)
-    if not footer:
+        footer, kept = [*row.filled[:1], *footer], position
+    if not footer or any(line.count(b'"') % 2 for line in lines[1:]):
         return block, []
-    return b"\n".join([*lines[: footer[0].start + 1], b""]), [row.filled[0] for row in footer]
+    return b"\n".join([*lines[:kept], b""]), footer
 
 
 def _is_footer(row: Record, set_apart: bool, layout: Layout, block: bytes) -> bool:

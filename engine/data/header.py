@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import count, pairwise
 from statistics import median
 
@@ -24,12 +25,12 @@ ROW_NAMES = "row"
 def find_start(rows: Sequence[Record], width: int) -> int:
     """The position of the table's first row, below any titles. `rows` has no blank ones."""
     usual = median(len(row.filled) for row in rows if len(row.cells) == width)
-    full = [position for position, row in enumerate(rows) if _could_start(row, width, usual)]
-    if not full:
+    full = (position for position, row in enumerate(rows) if _could_start(row, width, usual))
+    start = next(full, None)
+    if start is None:
         return 0
     numeric = _numeric_columns(rows[len(rows) // 2 :], width)
-    start = full[0]
-    for position in full[1:]:
+    for position in full:
         row, best = rows[position], rows[start]
         if not numeric or _numbers_in(row, numeric) > len(numeric) / 2:
             break
@@ -38,9 +39,9 @@ def find_start(rows: Sequence[Record], width: int) -> int:
         if (wider or set_apart) and not _numbers_in(row, numeric):
             start = position
     above = rows[max(start - 1, 0)]
-    few_names = len(above.cells) == width and len(above.filled) > 1 and not any(map(_is_value, above.filled))
-    if few_names and above.end == rows[start].start and _numbers_in(rows[start], numeric):
-        return start - 1
+    if above.end == rows[start].start and len(above.cells) == width and _numbers_in(rows[start], numeric):
+        few_names = len(above.filled) > 1 and not any(map(_is_value, above.filled))
+        return start - few_names
     return start
 
 
@@ -119,6 +120,7 @@ def _judged(width: int) -> list[int]:
     return [j for j in range(width) if j < _COLUMNS_JUDGED or j >= width - 5]
 
 
+@lru_cache(4096)  # the same few rows are judged several times
 def _is_value(cell: str) -> bool:
     text = tidy(cell)
     return len(text) < 50 and (is_number(text) or not math.isnan(parse_date(text, True)))

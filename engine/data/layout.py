@@ -12,6 +12,7 @@ from engine.data.numbers import decimal_votes, is_number
 from engine.data.options import SEPARATORS, ReadOptions
 from engine.data.records import Record, find_separator, records, split_lines, usual_width
 from engine.errors import UserError
+from engine.progress import Progress
 from engine.wording import counted, quoted
 
 _SAMPLE_LINES = 300
@@ -44,8 +45,9 @@ class Layout:
         return self.header is not None and len(self.header) < self.width
 
 
-def find_layout(name: str, head: bytes, options: ReadOptions) -> Layout:
+def find_layout(name: str, head: bytes, options: ReadOptions, progress: Progress) -> Layout:
     separator, rows = _first_rows(name, head, options)
+    progress.check()
     width = usual_width(rows)
     limits.check_shape(name, 0, width)
     if width == 1:
@@ -64,9 +66,10 @@ def find_layout(name: str, head: bytes, options: ReadOptions) -> Layout:
         body_start, body = body[0].end, body[1:]
     names = column_names([""] * row_names + first.cells, notes) if named else default_names(width)
     columns = _sample_columns(body if named else [first, *body], width, options)
+    progress.check()
     decimal, known = _likely_decimal(columns, separator, options)
     as_labels = set(map(folded, options.label_columns))
-    never_numbers = frozenset(j for j, name in enumerate(names) if folded(name) in as_labels)
+    never_numbers = frozenset(j for j, name in enumerate(names) if as_labels and folded(name) in as_labels)
     # Where the comma may be the decimal mark, a column like 1.234 needs the closer look that labels get.
     wary = not known and separator == ";"
     labels = never_numbers.union(
@@ -174,4 +177,4 @@ def _likely_decimal(
 
 def _mostly_bare(cells: Sequence[str]) -> bool:
     judged = cells[:20]
-    return sum(bool(_BARE_NUMBER.fullmatch(cell)) for cell in judged) >= 0.8 * len(judged)
+    return sum(map(bool, map(_BARE_NUMBER.fullmatch, judged))) >= 0.8 * len(judged)

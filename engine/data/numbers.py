@@ -18,6 +18,8 @@ _DRESSED = re.compile(
 _PLAIN_SIGNS = str.maketrans("−–‐‑－＋．，％", "----" + "-+.,%")
 _INFINITE = re.compile(r"[-+]?(inf|infinity|∞|1\.#inf)", re.IGNORECASE)
 _PLAIN = {mark: re.compile(rf"[-+]?\d+(\{mark}\d*)?") for mark in ".,"}
+# A mark that cannot be one between thousands. Such cells are so common that a short cut pays.
+_SURE_DECIMAL = re.compile(r"[-+]?(?:\d+(?=[.,](?!\d{3}$))|0)([.,])\d+")
 
 
 @cache
@@ -53,6 +55,8 @@ def parse_numbers(texts: Sequence[str], decimal: str = ".") -> Floats:
 
 
 def is_number(text: str) -> bool:
+    if _PLAIN["."].fullmatch(text):
+        return True
     return not (math.isnan(parse_number(text, ".")) and math.isnan(parse_number(text, ",")))
 
 
@@ -66,7 +70,9 @@ def decimal_votes(texts: Sequence[str]) -> tuple[dict[str, int], str | None]:
     """For each decimal mark, how many texts are numbers with it alone; and a text that fits both ways."""
     votes, either = {".": 0, ",": 0}, None
     for text in texts:
-        if "." in text or "," in text:
+        if sure := _SURE_DECIMAL.fullmatch(text):
+            votes[sure[1]] += 1
+        elif "." in text or "," in text:
             fits = [mark for mark in votes if not math.isnan(parse_number(text, mark))]
             if len(fits) == 1:
                 votes[fits[0]] += 1

@@ -76,6 +76,7 @@ def prepare(table: Table, choices: Choices, progress: Progress = Progress()) -> 
     lost = [note for name in choices.kinds for note in _lost_labels(table, name, choices.kinds[name])]
     target, outcomes = target_column(table, choices)
     predictors = [chosen_column(table, choices, name) for name in predictor_names(table, choices)]
+    progress.check()
     account, rows = _choose_rows(table, choices, outcomes, predictors)
     target, y = checked_target(target, outcomes[rows])
     if not predictors:

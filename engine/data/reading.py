@@ -41,7 +41,7 @@ def read_source(source: Source, options: ReadOptions, progress: Progress, whole:
         progress(0, f"Reading {text.name}")
         layout = _layout(text, options, progress.quiet(), whole)
         columns, notes = _columns(text, layout, options, progress, whole)
-    columns = _with_roles(columns, layout, notes)
+    columns = _with_roles(columns, layout, notes, progress)
     settled = replace(
         options,
         encoding=None if text.sheets else text.encoding or "utf_8",
@@ -74,7 +74,9 @@ def written_rows(source: Source, table: Table, progress: Progress = Progress()) 
 def _layout(text: Text, options: ReadOptions, progress: Progress, whole: bool) -> Layout:
     limits.check_bytes(text.name, text.size, text.size, limits.MOST_BYTES)
     head = text.head()
-    layout = find_layout(text.name, head, replace(options, separator="\t") if text.sheets else options)
+    layout = find_layout(
+        text.name, head, replace(options, separator="\t") if text.sheets else options, progress
+    )
     likely_rows = text.size * (count_byte(head, "\n") + 1) / len(head)
     if whole and (text.packed or likely_rows > min(limits.MOST_ROWS, limits.MOST_CELLS / layout.width) / 2):
         text.check_size(layout.width, progress)
@@ -92,7 +94,8 @@ def _columns(
     while waiting:
         pieces, notes = read_body(text, parser, whole)
         for j in waiting:
-            progress(0.9 + 0.1 * len(read) / layout.width, f"Reading {text.name}: checking the columns")
+            if j % (layout.width // 100 + 1) == 0:
+                progress(0.9 + 0.1 * len(read) / layout.width, f"Reading {text.name}: checking the columns")
             cells, pieces[j] = joined(layout.names[j], pieces[j], progress), []
             column = None if j in layout.never_numbers else number_column(cells, layout, options, findings)
             if column or cells.parsed is None:
@@ -103,21 +106,25 @@ def _columns(
     return [read[j] for j in range(layout.width)], [*notes, *findings.notes]
 
 
-def _with_roles(columns: list[ReadColumn], layout: Layout, notes: list[str]) -> list[ReadColumn]:
+def _with_roles(
+    columns: list[ReadColumn], layout: Layout, notes: list[str], progress: Progress
+) -> list[ReadColumn]:
     """Without the columns that have neither a name nor a value, which spare separators make."""
     header = [""] * layout.row_names + list(layout.header or [""] * layout.width)
-    kept = [j for j, read in enumerate(columns) if header[j].strip() or not np.isnan(read.values).all()] or [
-        0
-    ]
+    kept = [j for j, read in enumerate(columns) if header[j].strip() or not np.isnan(read.values).all()]
+    kept = kept or [0]
     unnamed = [j for j in kept if layout.header and not header[j].strip()]
     if unnamed:
         names = quoted_list([layout.names[j] for j in unnamed])
         notes.append(f"Where the header has no name, the column is called {names}.")
     result = []
     for j in kept:
+        progress.check()
         column, values, facts = columns[j]
         role, reason = default_role(column, values, j == kept[0] and j in unnamed, len(kept))
-        result.append(ReadColumn(column, values, replace(facts, role=role, reason=reason)))
+        result.append(
+            ReadColumn(column, values, replace(facts, role=role, reason=reason) if reason else facts)
+        )
     return result
 
 

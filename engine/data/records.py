@@ -1,10 +1,12 @@
 """Splitting lines into cells in Python, for the few lines that need a close look."""
 
 import csv
+import io
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from engine.data import limits
 from engine.data.numbers import is_number
@@ -23,7 +25,7 @@ class Record:
 
     @cached_property
     def filled(self) -> list[str]:
-        return [text for cell in self.cells if (text := cell.strip())]
+        return list(filter(None, map(str.strip, self.cells)))
 
     @property
     def is_comment(self) -> bool:
@@ -45,9 +47,8 @@ def records(lines: Iterable[str], separator: str, strict: bool = False) -> Itera
         start = reader.line_num
 
 
-def split_lines(block: bytes, most: int = -1) -> list[str]:
-    lines = block.removesuffix(b"\n").split(b"\n", most)
-    return [line.decode().replace("\r", "") for line in (lines if most < 0 else lines[:most])]
+def split_lines(block: bytes, most: int | None = None) -> list[str]:
+    return [line.decode().replace("\r", "").removesuffix("\n") for line in islice(io.BytesIO(block), most)]
 
 
 def usual_width(rows: Sequence[Record]) -> int:
@@ -75,7 +76,7 @@ def _fit(name: str, lines: Sequence[str], separator: str) -> float:
         return 0
     if separator != " ":
         limits.check_shape(name, 0, width)
-    others = [other for other in SEPARATORS if other not in (separator, " ")]
+    others = SEPARATORS.keys() - {separator, " "}
     cells = [cell for row in even[:30] for cell in row.cells[:50]]
-    mixed = sum(any(other in cell for other in others) and not is_number(cell) for cell in cells)
+    mixed = sum(not others.isdisjoint(cell) and not is_number(cell) for cell in cells)
     return max(len(even) / len(rows) - mixed / len(cells), 0.01) - (0.005 if separator == " " else 0)

@@ -1,5 +1,6 @@
 """Which columns are no predictors unless the user says so."""
 
+import math
 import re
 
 import numpy as np
@@ -15,6 +16,8 @@ _ROW_WORDS = {"row", "index", "idx", "obs", "case", "record", "unnamed", "subjec
 _ROW_WORDS |= {"respondent", "sample", "student", "customer", "name", "#"}
 _MEASURES = {"age", "year", "month", "week", "day", "hour", "time", "dose", "score", "rank", "size"}
 _MEASURES |= {"years", "months", "weeks", "days", "hours", "of", "count", "total"}
+_BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_WORD = re.compile(r"[^\W\d_]+|#")
 _JOINED_ID = re.compile(
     r"(user|customer|patient|passenger|student|subject|record|case|order|client|emp\w*)id"
 )
@@ -22,7 +25,7 @@ _JOINED_ID = re.compile(
 
 def default_role(column: Column, values: Floats, unnamed_first: bool, width: int) -> tuple[Role, str]:
     """The role, and the reason for it in words that follow "because"."""
-    if np.isnan(values[0]) and np.isnan(values).all():
+    if math.isnan(values[0]) and np.isnan(values).all():
         return Role.IGNORED, "there are no values"
     words = _words(column.name)
     if column.kind == Kind.DATE or (column.kind == Kind.NUMBER and _numbers_are_dates(words, values)):
@@ -46,8 +49,8 @@ def default_role(column: Column, values: Floats, unnamed_first: bool, width: int
 
 
 def _words(name: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
-    return re.findall(r"[^\W\d_]+|#", spaced) or [""]
+    spaced = _BETWEEN_WORDS.sub(" ", name).lower()
+    return _WORD.findall(spaced) or [""]
 
 
 def _named_id(words: list[str]) -> bool:
@@ -63,8 +66,7 @@ def _numbers_are_dates(words: list[str], values: Floats) -> bool:
 
 
 def _numbers_identify(words: list[str], values: Floats, unnamed_first: bool, width: int) -> str:
-    first = values[:50]
-    if (first != first.round())[~np.isnan(first)].any():
+    if any(value % 1 > 0 for value in values[:50].tolist()):
         return ""
     about_rows = unnamed_first or set(words) <= _ROW_WORDS | _SERIAL_WORDS
     serial = about_rows or (words[-1] in _SERIAL_WORDS and not _MEASURES.intersection(words))
