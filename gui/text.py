@@ -1,6 +1,12 @@
 """Keeping users' text as text. Qt and pyqtgraph read `<` as markup, and buttons read `&` as a shortcut."""
 
 import html
+import re
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
+
+_CONDITION = re.compile(r"(.+?)( [=<≥≤>] .+)")
 
 
 def escaped(text: str) -> str:
@@ -16,3 +22,17 @@ def tooltip(text: str) -> str:
 def button_text(text: str) -> str:
     """For buttons, check boxes, tabs and menu items."""
     return text.replace("&", "&&")
+
+
+def shortened(text: str, metrics: QFontMetrics, width: float) -> str:
+    """Cut to fit. Of “column = label” both sides stay, as only the label tells one such from the next."""
+
+    def cut(part: str, room: float) -> str:
+        return metrics.elidedText(part, Qt.TextElideMode.ElideRight, int(room))
+
+    plain = cut(text, width)
+    if plain == text or not (condition := _CONDITION.fullmatch(text)):
+        return plain
+    name, answer = condition.groups()
+    answer = cut(answer, max(width - metrics.horizontalAdvance(name) - 2, 0.6 * width))
+    return cut(name, width - metrics.horizontalAdvance(answer)) + answer

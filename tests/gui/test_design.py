@@ -3,10 +3,12 @@
 import pytest
 import shiboken6
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidgetItem
 
 from engine.glossary import term_for
+from gui.text import shortened
 from gui.theme import theme
 from gui.widgets.glossary import TermLink
 
@@ -112,3 +114,13 @@ def test_the_tab_key_wraps_no_layout_item(app):
     QTest.keyClick(app.sidebar.question.target, Qt.Key.Key_Tab)
     assert app.window.focusWidget() is app.sidebar.question.positive
     assert wrapped() == before
+
+
+def test_a_shortened_condition_keeps_what_tells_it_from_the_next(app):
+    metrics, name = QFontMetrics(theme.font()), "Type of insurance held on the day of admission"
+    for answer in (" = private", " = none", " ≥ 9.5"):
+        short = shortened(name + answer, metrics, 150)
+        assert short.startswith("Type of") and short.endswith("…" + answer)
+        assert metrics.horizontalAdvance(short) <= 150
+    assert shortened("sex = " + name, metrics, 150).startswith("sex = Type of")
+    assert shortened("sex = male", metrics, 150) == "sex = male"

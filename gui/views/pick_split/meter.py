@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from gui.text import shortened
 from gui.theme import theme
 
 _LINE, _BAR, _GAP = 18, 7, 7
@@ -45,13 +46,11 @@ class Meter(QWidget):
 def _paint(painter: QPainter, line: QRectF, reading: Reading) -> None:
     font = theme.font(12, reading.bold)
     metrics = QFontMetrics(font)
-    figure = metrics.elidedText(reading.figure, Qt.TextElideMode.ElideRight, int(line.width() * 0.6))
+    figure = shortened(reading.figure, metrics, line.width() * 0.45)
     room = int(line.width()) - metrics.horizontalAdvance(figure) - 10
     painter.setFont(font)
     painter.setPen(QColor(theme.colours.ink))
-    painter.drawText(
-        line, Qt.AlignmentFlag.AlignLeft, metrics.elidedText(reading.label, Qt.TextElideMode.ElideRight, room)
-    )
+    painter.drawText(line, Qt.AlignmentFlag.AlignLeft, shortened(reading.label, metrics, room))
     painter.drawText(line, Qt.AlignmentFlag.AlignRight, figure)
     bar = QRectF(line.left(), line.bottom(), line.width(), theme.px(_BAR))
     painter.fillRect(bar, QColor(theme.colours.border))

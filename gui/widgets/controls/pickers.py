@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.text import tooltip
+from gui.text import shortened, tooltip
 from gui.theme import theme
 from gui.widgets.controls.buttons import button
 from gui.widgets.controls.layouts import (
@@ -78,9 +78,7 @@ class Picker(QComboBox):
         return self.sizeHint().boundedTo(QSize(theme.px(80), 1000))
 
     def _shown_text(self) -> str:
-        return self.fontMetrics().elidedText(
-            self.currentText(), Qt.TextElideMode.ElideRight, self.width() - _PICKER_FRAME
-        )
+        return shortened(self.currentText(), self.fontMetrics(), self.width() - _PICKER_FRAME)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Qt would cut a long label off in the middle of a letter."""
