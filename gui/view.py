@@ -83,6 +83,11 @@ class View(QWidget):
             else "This view needs a model."
         )
 
+    @property
+    def outdated(self) -> bool:
+        """Whether it shows a model whose settings have changed since it was fitted. The host then dims it."""
+        return self.needs_run and self.workspace.fit is not None and self.workspace.fit.outdated
+
     # For subclasses
 
     @property

@@ -119,11 +119,9 @@ class ViewHost(QWidget):
         except Exception as error:
             self._explain(Missing(explain(error)))
             return
-        fit = self.workspace.fit
         if not self._picture_is_its_own(view) or not (view.caption or view.background.failed):
             view.setEnabled(False)  # its controls would act on nothing, or on another model or table
-        outdated = view.needs_run and fit is not None and fit.outdated
-        self._dim(outdated or view.background.waiting or bool(view.background.problem))
+        self._dim(view.outdated or view.background.waiting or bool(view.background.problem))
         self._show_caption()
 
     def _picture_is_its_own(self, view: View) -> bool:

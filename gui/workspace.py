@@ -112,6 +112,14 @@ class Workspace(QObject):
         return threshold_for(run, self.positive, self._thresholds)
 
     @property
+    def any_pending(self) -> bool:
+        return any(self.fits[entry.id].pending for entry in self.models)
+
+    @property
+    def any_outdated(self) -> bool:
+        return any(self.fits[entry.id].outdated for entry in self.models)
+
+    @property
     def busy(self) -> bool:
         return any(worker.current for worker in self.workers)
 
@@ -122,13 +130,22 @@ class Workspace(QObject):
     # Whole projects
 
     def load(
-        self, title: str, work: Callable[[Progress], Project], then: Callable[[], None] = lambda: None
+        self,
+        title: str,
+        work: Callable[[Progress], Project],
+        then: Callable[[], None] = lambda: None,
+        may_discard: Callable[[], bool] = lambda: True,
     ) -> None:
-        """Replace everything with the project that `work` makes. If it fails, nothing changes."""
+        """Replace everything with the project that `work` makes. If it fails, nothing changes.
+
+        `may_discard` is asked if the analysis has changed in the meantime.
+        """
+        before = self.analysis
 
         def arrived(project: Project) -> None:
-            self.restore(project)
-            then()
+            if self.analysis is before or may_discard():
+                self.restore(project)
+                then()
 
         self._in_background(title, work, arrived)
 

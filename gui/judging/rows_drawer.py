@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-import numpy as np
 from PySide6.QtCore import Signal
 
-from engine.arrays import Bools, Ints
+from engine.arrays import Ints
 from engine.run import Predictions, Run
 from engine.wording import counted, fixed, number
 from gui.theme import theme
@@ -14,12 +13,6 @@ from gui.widgets.controls import IconButton
 from gui.widgets.rows_table import RowsTable
 from gui.widgets.table import Cell
 from gui.workspace import NO_MARKS, Marks, Workspace
-
-
-def marked_among(run: Run, predictions: Predictions, marks: Marks) -> Bools:
-    if not len(marks.row_ids):
-        return np.zeros(len(predictions.rows), bool)
-    return np.isin(run.data.row_ids[predictions.rows], marks.row_ids)
 
 
 class RowsDrawer(Card):
@@ -31,7 +24,7 @@ class RowsDrawer(Card):
         super().__init__("Rows", table, close)
         self.table, self._workspace = table, workspace
         self._marks: Marks | None = None
-        self._shown: tuple[Predictions, int] | None = None
+        self._shown: object = None
         self.hide()
 
     def show_rows(self, title: str, run: Run, predictions: Predictions, among: Ints) -> None:
@@ -52,18 +45,22 @@ class RowsDrawer(Card):
         self.set_title(f"{title}: {counted(len(rows), 'row')}")
         self.setFixedHeight(theme.px(170))
         self.show()
-        self._shown = predictions, self._workspace.positive
+        self._shown = self._basis(predictions)
         self._marks = Marks(run.data.row_ids[rows], title)
         self._workspace.mark(self._marks)
 
     def close_if_stale(self, predictions: Predictions) -> None:
-        is_current = self._shown == (predictions, self._workspace.positive)
+        is_current = self._shown == self._basis(predictions)
         if self._marks and not (is_current and self._workspace.marks is self._marks):
             self._close()
 
     def dismiss(self) -> None:
         self._close()
         self._workspace.mark(NO_MARKS)
+
+    def _basis(self, predictions: Predictions) -> object:
+        """All that decides which rows are in a cell of the matrix."""
+        return predictions, self._workspace.positive, self._workspace.threshold
 
     def _close(self) -> None:
         self._marks = self._shown = None

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from engine.analysis import ModelEntry
 from engine.evaluation.summary import headline
-from engine.run import Predictions
-from engine.wording import fixed, number
+from engine.evaluation.text import metric_text
+from engine.run import Partition, Predictions
 from gui.background import Background
 from gui.fits import STOPPED
 from gui.text import tooltip
@@ -27,7 +27,7 @@ class ModelList(QWidget):
         self._scores = Background(workspace.score_worker, self)
         self.add = button("+ Add", lambda: None, tip="Add a model")
         self.add.setMenu(AddModelMenu(workspace, self))
-        self._measure = ShortLabel(role="muted")
+        self.measure = ShortLabel(role="muted")
         self.list = self._make_list()
         self.list.addAction("Rename", self.rename)
         self.list.addAction("Duplicate", workspace.duplicate_model)
@@ -35,9 +35,9 @@ class ModelList(QWidget):
             "Remove", QKeySequence.StandardKey.Delete, lambda: workspace.remove_model()
         )
         remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self._measure.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.measure.setAlignment(Qt.AlignmentFlag.AlignRight)
         header = row(Label("Models", role="heading"), None, self.add)
-        self.setLayout(column(header, self.list, self._measure, spacing=4))
+        self.setLayout(column(header, self.list, self.measure, spacing=4))
         for signal in (workspace.changed, theme.changed, self._scores.arrived):
             signal.connect(self._follow)
 
@@ -90,18 +90,17 @@ class ModelList(QWidget):
         self._scores.drop_unused()
         self.list.blockSignals(False)
         self.list.setFixedHeight(len(models) * theme.px(26) + 2)
-        self._measure.setText(next(filter(None, measures), "" if models else "No model yet."))
+        known = [measure for measure in measures if measure]
+        rows = " or ".join(dict.fromkeys(partition for _, partition in known))
+        self.measure.setText(f"{known[0][0]} on {rows} rows" if known else "" if models else "No model yet.")
 
-    def _show(self, item: QTreeWidgetItem, entry: ModelEntry) -> str:
-        """Returns what the score beside the name measures, once there is one."""
-        fit, measure, score = self.workspace.fits[entry.id], "", "…"
+    def _show(self, item: QTreeWidgetItem, entry: ModelEntry) -> tuple[str, Partition] | None:
+        """Returns what the score beside the name measures and on which rows, once there is one."""
+        fit, measure, score = self.workspace.fits[entry.id], None, "…"
         if fit.problem:
             score = "stopped" if fit.problem == STOPPED else "failed"
         elif fit.run and not fit.pending and (found := self._headline(entry, fit.run.on())):
-            measure, score = (
-                f"{found[0]} on {fit.run.on().partition} rows",
-                fixed(found[1]) if found[0] == "AUC" else number(found[1]),
-            )
+            measure, score = (found[0], fit.run.on().partition), metric_text(found[0].lower(), found[1])
         is_edited = self.list.state() == QTreeWidget.State.EditingState and item is self.list.currentItem()
         if not is_edited:  # or what is being typed would be lost
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
@@ -111,7 +110,7 @@ class ModelList(QWidget):
         item.setText(1, score)
         item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         item.setToolTip(0, tooltip(entry.name))
-        item.setToolTip(1, tooltip(fit.problem or measure))
+        item.setToolTip(1, tooltip(f"{measure[0]} on {measure[1]} rows" if measure else fit.problem))
         if entry.id == self.workspace.selected:
             self.list.setCurrentItem(item)
         return measure

@@ -51,10 +51,14 @@ class CompareView(View):
             column(Card("Models", self.table), self._for_classes, self._for_numbers, stretch=(0, 1, 1))
         )
 
+    @property
+    def outdated(self) -> bool:
+        return self.workspace.any_outdated
+
     def missing(self) -> Missing | None:
         if any(run.complete for _, run in self.workspace.runs):
             return None
-        if any(self.workspace.fits[entry.id].pending for entry in self.workspace.models):
+        if self.workspace.any_pending:
             return Missing("The comparison appears as soon as a model has been tested…")
         return self.offer_model("There is no tested model to compare yet.")
 

@@ -22,6 +22,7 @@ from gui.workspace import Workspace
 
 _METRICS = ("auc", "sensitivity", "specificity", "ppv", "balanced_accuracy", "accuracy", "brier", "log_loss")
 _BALANCE_OF_LINE = ("none", *BALANCE.options)
+_MOVED = 1  # the line that only moves the threshold
 
 
 class ImbalanceView(View):
@@ -36,7 +37,9 @@ class ImbalanceView(View):
         self.table.hug_rows(len(_BALANCE_OF_LINE))
         self.table.row_chosen.connect(self._choose)
         self.use = button(
-            "Use the chosen remedy", self._use, tip="Sets this model’s balancing and the threshold."
+            "Use the chosen remedy",
+            self._use,
+            tip="Sets this model’s balancing and threshold, with no calibration.",
         )
         self.roc = Plot("False positive rate", "True positive rate")
         self.calibration = Plot("Mean score", "Observed share")
@@ -84,7 +87,7 @@ class ImbalanceView(View):
         self._card.set_title(f"Remedies for {self.workspace.entry.name}")
         work = partial(compare_remedies, self.run, self.workspace.positive)
         self._found = found = self.compute("Comparing remedies", self._question, work)
-        self.use.setEnabled(found is not None and self._line is not None)
+        self._choose(self._line)
         if found is None:
             self.say("Fitting and testing the model once for each remedy…")
             return
@@ -110,14 +113,16 @@ class ImbalanceView(View):
         )
         self.table.choose_row(self._line)
 
-    def _choose(self, line: int) -> None:
+    def _choose(self, line: int | None) -> None:
         self._line = line
         # With more than two classes there is no one threshold to move.
-        self.use.setEnabled(line != 1 or len(self.run.data.schema.classes) == 2)
+        usable = line != _MOVED or len(self.run.data.schema.classes) == 2
+        self.use.setEnabled(self._found is not None and line is not None and usable)
 
     def _use(self) -> None:
         if self._found and self._line is not None and (entry := self.workspace.entry):
-            threshold = self._found[1].threshold if self._line == 1 else None
-            spec = replace(entry.spec, balance=_BALANCE_OF_LINE[self._line])
+            threshold = self._found[_MOVED].threshold if self._line == _MOVED else None
+            # The remedies were compared uncalibrated, and calibrating would undo a balancing.
+            spec = replace(entry.spec, balance=_BALANCE_OF_LINE[self._line], calibrate="none")
             self.workspace.edit_model("Balance classes", replace(entry, spec=spec))
             self.workspace.set_threshold(threshold)

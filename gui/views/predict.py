@@ -70,6 +70,8 @@ class PredictView(View):
 
     def refresh(self) -> None:
         self._show_case()
+        for saver in (self._save, self.scores):
+            saver.setEnabled(not self.outdated)
         menu = self.scores.menu()
         menu.clear()
         for scored in self.run.predictions:

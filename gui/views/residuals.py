@@ -9,7 +9,7 @@ from engine.evaluation.residuals import Residuals
 from engine.evaluation.summary import r2_note, row_notes
 from engine.evaluation.text import TITLES, metric_text
 from engine.wording import percent
-from gui.judging.rows_drawer import RowsDrawer, marked_among
+from gui.judging.rows_drawer import RowsDrawer
 from gui.theme import faded, theme
 from gui.view import View
 from gui.widgets.card import Card
@@ -65,7 +65,8 @@ class ResidualsView(View):
 
     def _draw(self, found: Residuals) -> None:
         colours, target = theme.colours, self.run.data.schema.target.name
-        marked = marked_among(self.run, self.predictions, self.workspace.marks)[found.drawn]
+        row_ids = self.run.data.row_ids[self.predictions.rows[found.drawn]]
+        marked = np.isin(row_ids, self.workspace.marks.row_ids, kind="table")
         for plot in (self.fitted, self.residuals):
             x, y = self._coordinates(plot, found)
             plot.clear()

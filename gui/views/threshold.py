@@ -16,7 +16,7 @@ from gui.judging.cut_view import CutView
 from gui.judging.matrix import CELL_AT, CELLS
 from gui.judging.matrix_card import MatrixCard
 from gui.judging.metric_list import MetricList
-from gui.judging.rows_drawer import RowsDrawer, marked_among
+from gui.judging.rows_drawer import RowsDrawer
 from gui.judging.score_plots import ScoresPlot
 from gui.theme import theme
 from gui.widgets.card import Card
@@ -33,10 +33,9 @@ _CELL_TITLES = {
 
 
 def _marked_scores(run: Run, predictions: Predictions, positive: int, marks: Marks) -> tuple[Floats, Floats]:
-    marked, is_positive = marked_among(run, predictions, marks), predictions.truth == positive
-    return predictions.scores[marked & ~is_positive, positive], predictions.scores[
-        marked & is_positive, positive
-    ]
+    marked = np.isin(run.data.row_ids[predictions.rows], marks.row_ids)
+    scores, is_positive = predictions.scores[marked, positive], predictions.truth[marked] == positive
+    return scores[~is_positive], scores[is_positive]
 
 
 class ThresholdView(CutView):

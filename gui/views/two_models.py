@@ -68,11 +68,15 @@ class TwoModelsView(View):
         )
         self.setLayout(column(pickers, cards, stretch=cards))
 
+    @property
+    def outdated(self) -> bool:
+        return any(self.workspace.fits[picker.value].outdated for picker in (self.first, self.second))
+
     def missing(self) -> Missing | None:
         workspace = self.workspace
         if sum(run.complete for _, run in workspace.runs) > 1:
             return None
-        if len(workspace.models) > 1 and any(workspace.fits[entry.id].pending for entry in workspace.models):
+        if len(workspace.models) > 1 and workspace.any_pending:
             return Missing("The tests appear as soon as two models have been tested…")
         key = "tree" if any(entry.spec.learner == "forest" for entry in workspace.models) else "forest"
         return Missing(

@@ -1,5 +1,7 @@
 """The views of calibration, comparison and regression."""
 
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
@@ -7,6 +9,8 @@ from PySide6.QtTest import QTest
 from pytest import approx
 from sklearn import metrics as sk
 
+from engine.folds import Method, Validation
+from gui import fits
 from tests.gui.driver import LEFT
 
 
@@ -64,7 +68,7 @@ def test_two_models_are_tested_three_ways(app):
 
 def test_one_click_compares_the_remedies_and_another_applies_one(app):
     app.open("kyphosis")
-    app.add("logistic")
+    app.add("logistic", calibrate="platt")
     view = app.show("imbalance")
     app.click("Compare the remedies")
     assert list(column_of(view.table, "Threshold").values()) == ["0.5", "0.21", "0.5", "0.5", "0.5", "0.5"]
@@ -125,3 +129,38 @@ def test_awkward_tables_draw_or_say_what_to_do(app, tmp_path, text):
         assert not view.background.problem
         assert (app.host.live and "nan" not in view.caption.split()) or view.missing()
         app.window.grab()
+
+
+def test_with_three_classes_no_threshold_can_be_taken_as_the_remedy(app):
+    app.open("iris")
+    view = app.show("imbalance")
+    app.click("Compare the remedies")
+    QTest.mouseClick(view.table.viewport(), LEFT, pos=QPoint(30, view.table.rowViewportPosition(1) + 8))
+    view.redraw()
+    assert not view.use.isEnabled()
+
+
+def test_the_sidebar_names_every_kind_of_row_that_its_scores_come_from(app):
+    app.open("iris")
+    app.pick(app.sidebar.question.plan, Validation(Method.NONE).title)
+    app.add("forest", trees=20)
+    assert app.sidebar.models.measure.text() == "AUC on training or out-of-bag rows"
+
+
+def test_figures_of_earlier_settings_are_dimmed_and_cannot_be_saved(app, monkeypatch):
+    app.open("iris")
+    app.add("baseline")
+    app.workspace.select(0)
+    released, run_model = threading.Event(), fits.run_model
+    monkeypatch.setattr(fits, "run_model", lambda *given: released.wait(60) and run_model(*given))
+    app.workspace.set_params("A stump", depth=1)
+    try:
+        for key in ("compare", "two_models", "predict"):
+            app.workspace.show_view(key)
+            app.wait_until(lambda: app.host.live and app.host.view.caption)
+            assert app.host.view.outdated
+        assert not app.host.view.scores.isEnabled()
+    finally:
+        released.set()
+    app.settle()
+    assert app.host.view.scores.isEnabled() and not app.show("compare").outdated

@@ -209,3 +209,12 @@ def test_calibration_offers_to_turn_a_lab_value_into_a_probability(app, lab):
     app.click("Calibrate by Platt scaling")
     assert view.figures.texts()[0] == ["Measure", "After"]
     assert sum(int(line[3]) for line in view.bins.texts()[1:]) == 40
+
+
+@pytest.mark.parametrize("key", ["threshold", "classes"])
+def test_a_cells_rows_do_not_outlast_a_threshold_moved_in_another_view(app, lecture, key):
+    view = app.show(key)
+    click_cell(app, view.matrix, CELLS["fp"])
+    assert view.drawer.title.endswith("19 rows")
+    app.type(app.show("precision_recall").bar.field, "0.62")
+    assert cells(app.show(key))[0][1] == "6" and not view.drawer.isVisible()

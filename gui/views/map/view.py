@@ -65,6 +65,10 @@ class MapView(View):
     def panels(self) -> list[Panel]:
         return [card for card in self.grid.cards if isinstance(card, Panel)]
 
+    @property
+    def outdated(self) -> bool:
+        return super().outdated or (self.needs_run and len(self.panels) > 1 and self.workspace.any_outdated)
+
     def missing(self) -> Missing | None:
         return super().missing() if self.workspace.entry else self.offer_model("The map needs a model.")
 

@@ -65,6 +65,10 @@ class PlayerView(View):
     def suggests(self) -> str:  # type: ignore[override]
         return "adaboost" if self.data.schema.classes else "boosting"
 
+    @property
+    def outdated(self) -> bool:
+        return any(self.workspace.fits[entry.id].outdated for entry, _ in self._models())
+
     def missing(self) -> Missing | None:
         if self.data.schema != self._schema:
             self._schema, self._compared = self.data.schema, {}
