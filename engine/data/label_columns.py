@@ -1,22 +1,22 @@
 """Coding a column of labels, and deciding whether it is a category, dates or text."""
 
-from collections import Counter, defaultdict
 from itertools import compress
 
 import numpy as np
 
 from engine.arrays import Bools
 from engine.data.dates import date_order
-from engine.data.labels import collation_key, folded
+from engine.data.labels import collation_key
 from engine.data.layout import Layout
 from engine.data.limits import MOST_LEVELS, MOST_SORTED_LEVELS
 from engine.data.missing import WORDS, missing_in_text
 from engine.data.options import ReadOptions
 from engine.data.pieces import JUDGED_TEXTS, Cells, Findings, ReadColumn, distinct, each
 from engine.data.schema import Column, Kind
+from engine.data.spellings import merged
 from engine.data.table import ColumnFacts
 from engine.selecting import evenly
-from engine.wording import listed, quoted, quoted_list
+from engine.wording import quoted_list
 
 
 def label_column(cells: Cells, layout: Layout, options: ReadOptions, findings: Findings) -> ReadColumn:
@@ -25,7 +25,7 @@ def label_column(cells: Cells, layout: Layout, options: ReadOptions, findings: F
     absent = np.array(each(missing.__contains__, texts, cells.progress), bool)
     _note_oddities(cells, texts, absent, findings)
     if len(texts) <= MOST_SORTED_LEVELS:
-        texts = _merged(cells, texts, missing, options.merge_case, findings)
+        texts = merged(cells, texts, missing, options.merge_case, findings)
         levels = sorted(set(texts) - missing, key=collation_key)
         position = {level: code for code, level in enumerate(levels)}
         codes = np.array([position.get(text, np.nan) for text in texts], np.float64)
@@ -51,34 +51,6 @@ def _note_oddities(cells: Cells, texts: list[str], absent: Bools, findings: Find
     if broken is not None:
         row = int(np.argmax(cells.codes == broken)) + 1
         findings.add("In ", cells.name, f", quoted cells run over several lines, as in row {row:,}.")
-
-
-def _merged(
-    cells: Cells, texts: list[str], missing: frozenset[str], any_case: bool, findings: Findings
-) -> list[str]:
-    """Each text in the commonest spelling of its label."""
-    key = folded if any_case else str
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    forms: dict[str, list[str]] = defaultdict(list)
-    for written, text, count in zip(cells.texts, texts, cells.counts.tolist(), strict=True):
-        if text not in missing:
-            spellings[key(text)][text] += count
-            forms[key(text)].append(written)
-    usual = {
-        label: max(sorted(seen, key=collation_key), key=seen.__getitem__) for label, seen in spellings.items()
-    }
-    merges = [
-        f"{quoted_list([form for form in seen if form != usual[label]], 3)} as {quoted(usual[label])}"
-        for label, seen in forms.items()
-        if len(seen) > 1
-    ]
-    if merges:
-        findings.add(
-            "In ",
-            cells.name,
-            f", labels that differ only in case, spaces or a final full stop merge: {listed(merges, 3)}.",
-        )
-    return [text if text in missing else usual[key(text)] for text in texts]
 
 
 def _kind(levels: list[str], filled: int) -> Kind:

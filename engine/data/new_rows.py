@@ -126,9 +126,11 @@ def _numbers(labels: Sequence[str], facts: ColumnFacts, kind: Kind, trained: Col
 def _level_codes(labels: Sequence[str], levels: Sequence[str], any_case: bool, decimal: str) -> Floats:
     """By spelling, else whatever the case, else by value, since a spreadsheet turns 07 into 7."""
     exact = {level: code for code, level in enumerate(levels)}
-    loose = {folded(level): code for level, code in exact.items()} if any_case else {}
+    loose: dict[str, float] = {}
     by_value: dict[float, float] = {}
     for level, code in exact.items():
+        if any_case:
+            loose[folded(level)] = math.nan if folded(level) in loose else code
         if not math.isnan(value := parse_number(level)):
             by_value[value] = math.nan if value in by_value else code
 

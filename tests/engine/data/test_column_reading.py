@@ -129,6 +129,33 @@ def test_labels_merge_into_their_commonest_spelling(read):
     assert noted(table, "“v”", "“male”")
 
 
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["hid", "hId", "hed", "hEd", "hYd"] * 3,  # the vowels of Deterding's data
+        ["AA"] * 40 + ["Aa"] * 7 + ["aa"],
+        [*"abcdefghijkl", *"ABCDEFGHIJKL"] * 2,
+    ],
+)
+def test_labels_stay_apart_where_case_is_what_tells_them_apart(read, labels):
+    table = column_of(read, labels)
+    assert cells(table, "v") == labels
+    assert noted(table, "“v”", "stay apart")
+
+
+@pytest.mark.parametrize(
+    "labels, levels",
+    [
+        (["PhD", "PhD", "phd", "Master", "Master", "master"], ("Master", "PhD")),
+        (["PhD"] * 9 + ["MSc", "BSc", "iPad"] * 9 + ["phd", "ipad"], ("BSc", "iPad", "MSc", "PhD")),
+        ([*"MMmFFf"], ("F", "M")),
+        (["NO", "No", "No", "no", "yes", "yes", "yES"], ("No", "yes")),
+    ],
+)
+def test_careless_case_still_merges(read, labels, levels):
+    assert column_of(read, labels).column("v").levels == levels
+
+
 def test_levels_sort_as_in_r():
     labels = (TESTS / "reference" / "level_order.txt").read_text(encoding="utf-8").splitlines()
     assert sorted(sorted(labels), key=collation_key) == labels

@@ -41,6 +41,14 @@ def test_a_row_alone_is_coded_as_among_the_others(trained, row):
     assert found.flags == ("",)
 
 
+def test_a_spelling_that_two_levels_share_is_taken_for_neither():
+    table = read_pasted("gene,k\n" + "AA,x\nAa,y\nBB,y\n" * 3)
+    trained = prepare(table, default_choices(table))
+    found = encoded(trained, "gene,other", "Aa,1", "AA,1", "bb,1", "aa,1")
+    np.testing.assert_array_equal(found.x[:, 0], [0, 1, 2, np.nan])
+    assert [bool(flag) for flag in found.flags] == [False, False, False, True]
+
+
 def test_a_file_from_another_locale(trained):
     found = encoded(trained, "cost,zip,grade,smoker,seen", "3.5,2,2.0,NO ,1970-01-13")
     assert found.x.tolist() == [[3.5, 1, 1, 0, 12]]
