@@ -18,10 +18,12 @@ from numba.core.runtime import rtsys
 
 # A build sets this to the folder to fill. The folder's name is the processor to compile for.
 BUILD_VARIABLE = "TIMBERLINE_BUILD_KERNELS"
+BUNDLED = getattr(sys, "frozen", False)
 KERNELS: list[Any] = []
+# If set, this is asked to put a missing kernel into the cache. See compiler.py.
+fill: Callable[[Callable[..., Any], Any], None] | None = None
 
 _ROOT = Path(__file__).resolve().parent.parent
-_BUNDLED = getattr(sys, "frozen", False)
 _ENGINE_IMPORT = re.compile(r"^from (engine\.[\w.]+) import", re.MULTILINE)
 _V3_FEATURES = ("avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe")
 
@@ -36,7 +38,7 @@ def processors() -> list[str]:
 
 
 def _shipped_folder() -> Path | None:
-    if _BUNDLED:
+    if BUNDLED:
         return next(folder for name in processors() if (folder := _ROOT / "kernels" / name).is_dir())
     return Path(os.environ[BUILD_VARIABLE]) if BUILD_VARIABLE in os.environ else None
 
@@ -86,11 +88,18 @@ class _Cache(FunctionCache):
     def load_overload(self, signature: Any, context: Any) -> Any:
         # numba would first load its whole compiler and much of scipy. Finished code needs only the allocator.
         rtsys.initialize(context)
+        loaded = self._load(signature, context)
+        if loaded is None and fill:
+            fill(self._py_func, signature)
+            return self._load(signature, context)
+        return loaded
+
+    def _load(self, signature: Any, context: Any) -> Any:
         with self._guard_against_spurious_io_errors():
             return self._load_overload(signature, context)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        if not _BUNDLED:
+        if not BUNDLED:
             with suppress(OSError):  # with nowhere to keep it, the code still runs
                 super().save_overload(signature, compiled)
 

@@ -1,9 +1,7 @@
 """Loading a learner's compiled code, or compiling it on a first start, before it is needed."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
-from functools import cache, partial
-from importlib import import_module
+from contextlib import suppress
+from functools import cache
 
 import numpy as np
 
@@ -33,7 +31,7 @@ def _tiny_data(task: Task) -> Dataset:
 
 
 @cache
-def warm_up(key: str, task: Task = Task.CLASSIFICATION) -> None:
+def warm_up(key: str, task: Task) -> None:
     """After this, the time of a fit is the fit's alone."""
     method = learner(key)
     if task in method.tasks:
@@ -44,27 +42,8 @@ def warm_up(key: str, task: Task = Task.CLASSIFICATION) -> None:
 
 
 def warm_up_all(progress: Progress) -> None:
-    """What a first click needs comes first. There is a message only while something really compiles."""
-    import_module("engine.data.reading")
-    import_module("engine.project.opening")
-    for index, key in enumerate(_COMPILED):
-        message = f"First start: compiling the code for {learner(key).title.lower()}. This happens only once."
-        with on_compiling(partial(progress.on_step, index / len(_COMPILED), message)):
-            warm_up(key)
-        progress.preview(key)
+    for key in _COMPILED:
+        for task in Task:
+            progress.check()
+            warm_up(key, task)
     learners()
-
-
-def on_compiling(notice: Callable[[], None]) -> AbstractContextManager[object]:
-    """Within this block, `notice` is called whenever numba compiles, and not when it loads from its cache."""
-    import_module("numba")  # whole: starting from a part could deadlock with another thread's import
-    from numba.core import event
-
-    class Listener(event.Listener):
-        def on_start(self, _: object) -> None:
-            notice()
-
-        def on_end(self, _: object) -> None:
-            pass
-
-    return event.install_listener("numba:compile", Listener())

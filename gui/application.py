@@ -14,7 +14,7 @@ from gui.appearance import remembered_appearance
 from gui.collector import Collector
 from gui.faults import Faults
 from gui.main_window import MainWindow
-from gui.preloading import preload
+from gui.preloading import Preloader
 from gui.theme import theme
 from gui.widgets.logo import icon
 
@@ -50,10 +50,11 @@ def start(file: Path | None) -> MainWindow:
     Faults(window)
     application.file_opened.connect(window.documents.open, Qt.ConnectionType.QueuedConnection)
     window.documents.start_up()
+    preloader = Preloader(window)
     window.show()
     application.processEvents()
     Collector(window, lambda: window.workspace.busy or window.warm_up.current is not None)
-    preload(window)
+    preloader.start()
     if file:
         window.documents.open(file)
     return window

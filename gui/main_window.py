@@ -36,7 +36,7 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.start_page)
         self.body = row(self._pages, stretch=self._pages, spacing=0)
         self.setCentralWidget(boxed(column(self.banner, self.body, stretch=self.body, spacing=0)))
-        self.status = StatusBar(self.workspace, self.warm_up)
+        self.status = StatusBar(self.workspace)
         self.setStatusBar(self.status)
         self.menus = Menus(self)
         self.setAcceptDrops(True)

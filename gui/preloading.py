@@ -1,72 +1,86 @@
-"""Getting ready for the first click while the start page is on show."""
+"""Getting ready for the first click while the start page is on show.
 
-import gc
+Threads that share the GIL take longer together than one after the other, so the stages take turns.
+"""
+
 from collections.abc import Iterator
 from importlib import import_module
+from threading import Event
 
-from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QLineEdit
 
+from engine.data.schema import Task
 from engine.progress import Progress
-from engine.warm_up import warm_up_all
+from engine.warm_up import warm_up, warm_up_all
 from gui.main_window import MainWindow
 from gui.view_registry import VIEWS
 from gui.widgets.icons import themed_icon
 from gui.worker import Job
 
-_FIRST_VIEW = "tree"
-_CLASSES_A_STEP = 25
-_PLOTS_LOADED = "plots"
+_FIRST = "tree"  # the view, and the learner
+_POLL_MS = 50
 
 
-def preload(window: MainWindow) -> None:
-    _in_steps(window, _begin(window))
+class Preloader(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self._settled = Event()  # what the user asked for first is on screen
+        # PySide sets up each class on first use, which two threads must not do at once. This uses them all.
+        import_module("pyqtgraph")
 
+    def start(self) -> None:
+        """The imports go to the file worker, so that a file that is opened meanwhile queues behind them."""
+        self._window.workspace.file_worker.submit(
+            Job(
+                "Starting",
+                self._import,
+                on_done=lambda _: self._in_steps(self._build()),
+                on_preview=lambda _: self._window.warm_up.submit(Job("Starting", self._load_the_rest)),
+                cancellable=False,
+            )
+        )
 
-def _in_steps(parent: QObject, steps: Iterator[object]) -> None:
-    """The event loop gets a turn at each `yield`."""
-    if next(steps, steps) is not steps:
-        QTimer.singleShot(0, parent, lambda: _in_steps(parent, steps))
+    def _import(self, progress: Progress) -> None:
+        """On a worker's thread, which may import widgets but makes none."""
+        from engine.compiler import compile_apart
 
+        compile_apart(self._window.status.compiling.emit)
+        VIEWS[_FIRST].load()
+        progress.preview(None)  # LLVM loads the tree's kernels without the GIL, so that can overlap
+        for module in ("engine.data.reading", "engine.project.opening", "gui.workbench"):
+            import_module(module)
 
-def _begin(window: MainWindow) -> Iterator[None]:
-    # PySide sets up each class on first use, and pyqtgraph uses them all. Two threads must not do so at once.
-    names = [(module, name) for module in (QtCore, QtGui, QtWidgets) for name in dir(module)]
-    for index, (module, name) in enumerate(names):
-        if index % _CLASSES_A_STEP == 0:
-            yield
-        getattr(module, name)
+    def _load_the_rest(self, progress: Progress) -> None:
+        warm_up(_FIRST, Task.CLASSIFICATION)
+        while not self._settled.wait(_POLL_MS / 1000):
+            progress.check()
+        warm_up_all(progress)
+        for entry in VIEWS.values():
+            progress.check()
+            entry.load()
 
-    def advanced(stage: object) -> None:
-        gc.freeze()  # numba keeps what it has compiled
-        if stage == _PLOTS_LOADED:
-            _in_steps(window, _build(window))
+    def _in_steps(self, steps: Iterator[int]) -> None:
+        """At each `yield` the event loop gets a turn of that many milliseconds."""
+        if (wait := next(steps, None)) is not None:
+            QTimer.singleShot(wait, self, lambda: self._in_steps(steps))
 
-    window.warm_up.submit(Job("Starting", _load, on_preview=advanced))
-
-
-def _load(progress: Progress) -> None:
-    """On the worker's thread, which may import widgets but makes none."""
-    VIEWS[_FIRST_VIEW].load()
-    import_module("qtawesome")
-    progress.preview(_PLOTS_LOADED)
-    warm_up_all(progress)
-    for entry in VIEWS.values():
-        progress.check()
-        entry.load()
-
-
-def _build(window: MainWindow) -> Iterator[None]:
-    themed_icon("export")
-    yield
-    workbench = window.workbench
-    yield
-    if workbench.views.host.view is None:
-        workbench.views.host.show_view(_FIRST_VIEW)
-        yield
-        workbench.ensurePolished()
-    yield
-    # Qt's first standard icon is slow: it reads the desktop's icon theme, then loads the image plug-ins.
-    QtGui.QIcon.hasThemeIcon("edit-clear")
-    yield
-    QtWidgets.QLineEdit().setClearButtonEnabled(True)
+    def _build(self) -> Iterator[int]:
+        themed_icon("export")
+        yield 0
+        workbench = self._window.workbench
+        yield 0
+        if workbench.views.host.view is None:
+            workbench.views.host.show_view(_FIRST)
+            yield 0
+            workbench.ensurePolished()
+        while self._window.workspace.busy:
+            yield _POLL_MS
+        yield _POLL_MS
+        # Qt's first standard icon is slow: it reads the desktop's icon theme, then loads the image plug-ins.
+        QIcon.hasThemeIcon("edit-clear")
+        yield 0
+        QLineEdit().setClearButtonEnabled(True)
+        self._settled.set()

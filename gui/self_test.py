@@ -10,6 +10,7 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from engine.analysis import starting_spec
@@ -25,6 +26,7 @@ from gui.view_registry import VIEWS
 _SAMPLES = ("titanic", "penguins", "concrete")
 _FEW_TREES = 20
 _PATIENCE_SECONDS = 600
+_HEARTBEAT_MS = 100
 
 
 class SelfTest:
@@ -54,9 +56,7 @@ class SelfTest:
         self._window.close()
 
     def _wait_for_first_tree(self) -> None:
-        self._wait(
-            lambda: bool(self.problems or (self._workspace.run and self._window.workbench.views.host.live))
-        )
+        self._wait(lambda: bool(self.problems or (self._workspace.run and not self._workspace.busy)))
         self._window.repaint()
         print(f"The first tree is on screen ({QApplication.platformName()})", flush=True)
 
@@ -182,12 +182,13 @@ class SelfTest:
 
     def _wait(self, is_done: Callable[[], bool]) -> None:
         deadline = time.monotonic() + _PATIENCE_SECONDS
+        heartbeat = QTimer(interval=_HEARTBEAT_MS)
+        heartbeat.start()
         QApplication.processEvents()
         while not is_done():
             if time.monotonic() > deadline:
                 raise TimeoutError("the work never ended")
-            time.sleep(0.002)
-            QApplication.processEvents()
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
     def _begin(self, doing: str) -> None:
         self._doing = doing

@@ -2,22 +2,25 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal, Slot
 from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
 
 from gui.text import button_text
 from gui.widgets.controls import Label, ShortLabel, boxed, button, row
-from gui.worker import Worker
 from gui.workspace import Workspace
 
 # Work that ends sooner than this never shows a bar.
 _QUIET_MS = 120
+_COMPILING = "First start: compiling the code that fits models. This happens only once."
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, workspace: Workspace, warm_up: Worker) -> None:
+    compiling = Signal(bool)  # any thread may send it
+
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._warm_up = workspace, warm_up
+        self._workspace = workspace
+        self._is_compiling = False
         self.setSizeGripEnabled(False)
         self.text = ShortLabel(role="muted")
         self.bar = QProgressBar()
@@ -33,9 +36,15 @@ class StatusBar(QStatusBar):
         )
         self._soon = QTimer(self, singleShot=True, interval=_QUIET_MS)
         self._soon.timeout.connect(self._show)
-        for worker in (*workspace.workers, warm_up):
+        for worker in workspace.workers:
             worker.changed.connect(self._changed)
+        self.compiling.connect(self._note_compiling)
         self._show()
+
+    @Slot(bool)
+    def _note_compiling(self, is_compiling: bool) -> None:
+        self._is_compiling = is_compiling
+        self._changed()
 
     def _changed(self) -> None:
         if not self._soon.isActive():
@@ -43,16 +52,15 @@ class StatusBar(QStatusBar):
 
     def _show(self) -> None:
         job = next((worker.current for worker in self._workspace.workers if worker.current), None)
-        compiling = self._warm_up.current
         parts = [f"{job.title}: {job.message}" if job.message else f"{job.title}…"] if job else []
-        if compiling and compiling.message:
-            parts.append(compiling.message)
+        if self._is_compiling:
+            parts.append(_COMPILING)
         self.text.setText("    ".join(parts))
         self.bar.setVisible(bool(parts))
         self.cancel.setVisible(bool(job and job.cancellable))
-        if shown := job or compiling:
-            self.bar.setRange(0, 1000 if shown.done else 0)
-            self.bar.setValue(round(shown.done * 1000))
+        done = job.done if job else 0
+        self.bar.setRange(0, 1000 if done else 0)
+        self.bar.setValue(round(done * 1000))
 
 
 class Banner(QFrame):

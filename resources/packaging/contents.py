@@ -9,7 +9,7 @@ from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import collect_submodules
 
 from engine import RESOURCES
-from gui.widgets.icons import ICON_FONT_FILES
+from gui.widgets.icons import font_files
 
 Entry = tuple[str, str, str]  # PyInstaller's: the name in the bundle, the source and the kind
 
@@ -21,8 +21,8 @@ _UNUSED_QT = (
 UNUSED_MODULES = [
     *(f"PySide6.Qt{name}" for name in _UNUSED_QT),
     "_pytest", "_ssl", "curses", "hypothesis", "mypy", "numba.cuda", "numba.pycc", "numba.testing",
-    "numba.tests", "odf", "openpyxl", "pygments", "pytest", "readline", "rich", "setuptools", "sqlite3",
-    "ssl", "tkinter", "yaml",
+    "numba.tests", "odf", "openpyxl", "pygments", "pytest", "qtawesome", "readline", "rich", "setuptools",
+    "sqlite3", "ssl", "tkinter", "yaml",
 ]  # fmt: skip
 
 # Linux runs on X11, or on Wayland through XWayland. Nothing is drawn with OpenGL.
@@ -30,7 +30,7 @@ _USED_QT_PLUGIN = re.compile(
     r"q(windows|cocoa|xcb|offscreen|svg|svgicon|xdgdesktopportal)\.|(compose|ibus)platforminputcontext"
 )
 _UNUSED_DATA = re.compile(
-    r"/translations/|/tests?/|^sklearn/datasets/|^qtawesome/fonts/|\.(pyx|pxd|pxi|pyi|tp|h|c|cpp|build|lib)$"
+    r"/translations/|/tests?/|^sklearn/datasets/|\.(pyx|pxd|pxi|pyi|tp|h|c|cpp|build|lib)$"
 )
 # Qt links to these. PyInstaller leaves them out for the sake of graphics drivers, which we never load.
 _LINUX_BASICS = re.compile(r"lib(EGL|GL|GLX|GLdispatch|xcb)\.so")
@@ -44,7 +44,8 @@ def hidden_modules() -> list[str]:
 
 def resources() -> list[tuple[Path, str]]:
     wanted = [path for path in RESOURCES.iterdir() if path.name not in ("packaging", "licences")]
-    return [(path, f"resources/{path.name}" if path.is_dir() else "resources") for path in wanted]
+    ours = [(path, f"resources/{path.name}" if path.is_dir() else "resources") for path in wanted]
+    return [*ours, *((path, "qtawesome/fonts") for path in font_files())]
 
 
 def needed_binaries(found: list[Entry], scratch: Path) -> list[Entry]:
@@ -65,7 +66,7 @@ def needed_datas(found: list[Entry], binaries: list[Entry]) -> list[Entry]:
     def is_needed(name: str, source: str, kind: str) -> bool:
         if kind == "SYMLINK" and sys.platform == "linux":
             return source in names
-        return PurePath(name).name in ICON_FONT_FILES or not _UNUSED_DATA.search(PurePath(name).as_posix())
+        return not _UNUSED_DATA.search(PurePath(name).as_posix())
 
     return [entry for entry in found if is_needed(*entry)]
 

@@ -282,5 +282,6 @@ def _run_window(file):
     app.window.close()
 
 
-application.run_window = _run_window
-main.main([])
+if __name__ == "__main__":  # the process that compiles imports this file too
+    application.run_window = _run_window
+    main.main([])

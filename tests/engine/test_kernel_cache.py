@@ -31,7 +31,7 @@ def test_shipped_code_is_found_after_a_move_and_on_another_system_version(shippe
 
 
 def test_a_bundle_never_writes_into_itself(shipped, monkeypatch):
-    monkeypatch.setattr(kernel_cache, "_BUNDLED", True)
+    monkeypatch.setattr(kernel_cache, "BUNDLED", True)
     kernel = fresh_kernel()
     assert kernel(3) == 6
     assert kernel.stats.cache_misses and not shipped.exists()

@@ -12,14 +12,15 @@ from engine.evaluation.multiclass import hand_till
 from engine.progress import Progress
 from engine.run import Spec
 from gui.collector import Collector
-from gui.preloading import preload
+from gui.preloading import Preloader
 from gui.theme import theme
 from gui.worker import Job
 
 
 def test_a_sample_opens_in_the_view_that_was_built_behind_the_start_page(app, monkeypatch):
     monkeypatch.setattr("gui.preloading.warm_up_all", lambda _: None)
-    preload(app.window)
+    monkeypatch.setattr("engine.kernel_cache.fill", None)  # to be put back afterwards
+    Preloader(app.window).start()
     app.wait_until(lambda: "workbench" in vars(app.window) and app.host.view)
     built = app.host.view
     assert app.window.start_page.isVisible()

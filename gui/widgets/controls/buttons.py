@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 
 from gui.text import button_text, tooltip
 from gui.theme import theme
-from gui.widgets.icons import themed_icon
+from gui.widgets.icons import ICON_SIZE, themed_icon
 
 NOTCHES = 1000  # of a slider
 
@@ -67,4 +67,4 @@ class IconButton(QToolButton):
 
     def _restyle(self) -> None:
         self.setIcon(themed_icon(self._icon))
-        self.setIconSize(QSize(theme.px(17), theme.px(17)))
+        self.setIconSize(QSize(theme.px(ICON_SIZE), theme.px(ICON_SIZE)))
