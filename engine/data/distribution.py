@@ -16,6 +16,7 @@ from engine.data.labels import level_counts
 from engine.data.prepare import Prepared
 from engine.data.schema import Column, Kind
 from engine.selecting import largest
+from engine.ticks import round_step
 from engine.wording import counted, number
 
 _BINS = 24
@@ -104,13 +105,6 @@ def _by_bin(
         ticks = {i - 0.5: edge for i, edge in enumerate(edges) if (first + i) % every == 0}
         positions = np.floor(np.round(values / width, 9)) - first
     return bars, np.where(np.isnan(values), -1, np.clip(positions, 0, len(bars) - 1)).astype(np.int64), ticks
-
-
-def round_step(least: float, smallest: float) -> float:
-    """1, 2 or 5 times a power of ten."""
-    least = max(least, smallest)
-    power = 10.0 ** math.floor(math.log10(least))
-    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least * 0.999)
 
 
 def _short(value: float) -> str:

@@ -215,8 +215,6 @@ def _paint_plot(painter: QPainter, plot: QGraphicsView) -> None:
 
 def _own_pens(item: Any) -> list[tuple[QPen, Callable[[QPen], None]]]:
     """Those that never pass through _SharpPainter.setPen."""
-    if isinstance(item, pg.AxisItem):
-        return [(item.tickPen(), item.setTickPen)]
     return (
         [(item.pen(), item.setPen)]
         if isinstance(item, QAbstractGraphicsShapeItem | QGraphicsLineItem)

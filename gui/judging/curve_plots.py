@@ -13,15 +13,16 @@ from engine.wording import fixed
 from gui.theme import faded, theme
 from gui.widgets.canvas import keep_as_picture
 from gui.widgets.glossary import explained_by
-from gui.widgets.legend import Key, Legend
+from gui.widgets.legend import Key
 from gui.widgets.plot import DASHED, SOLID, Plot
+from gui.widgets.plot_frame import PlotFrame
 
 ROC_LABELS = ("False positive rate (1 − specificity)", "True positive rate (sensitivity)")
 PRECISION_LABELS = ("Recall (sensitivity)", "Precision (PPV)")
 UNIT = (0.0, 1.0)
 
 _MOST_DOTS = 40
-_STILL = (pg.PlotCurveItem, pg.BarGraphItem, pg.AxisItem, Legend)
+_STILL = (pg.PlotCurveItem, pg.BarGraphItem, PlotFrame)
 
 
 def start_unit_square(plot: Plot, diagonal: bool = True) -> None:

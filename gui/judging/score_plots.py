@@ -54,7 +54,7 @@ class ScoresPlot(_AxisPlot):
 
     def __init__(self) -> None:
         super().__init__("Score", "Share")
-        self.getAxis("left").setTicks([[]])
+        self.name_ticks("left", [])
         self._marks = None
 
     def draw(self, picture: CurvePicture, sides: Sides) -> None:

@@ -27,7 +27,8 @@ class CutPlots(QWidget):
         self.gain.setAccessibleName("The improvement at each cut")
         for plot in (self.spread, self.gain):
             plot.setMinimumHeight(70)
-        self._draggable, self._axis_width = draggable, 0
+        self._draggable = draggable
+        self.spread.set_axis("bottom", labelled=draggable)
         self.setLayout(column(self.spread, self.gain, stretch=(1, 1) if draggable else (3, 5), spacing=0))
 
     def show_cuts(self, cuts: Cuts | None, known: Bools | None = None, legend: bool = True) -> None:
@@ -45,9 +46,8 @@ class CutPlots(QWidget):
         self.spread.set_labels("", "Rows" if schema.classes else self._target_label(schema.target.name))
         self.gain.set_labels(cuts.column.name + " (uneven scale)" * cuts.axis.uneven, "Improvement")
         self._draw_rows(cuts)
-        # One width for both, so that the plots line up.
-        self._axis_width = 54 if max(cuts.improvements.max(initial=0), cuts.rows_below[-1] / 2) < 9000 else 74
-        self._name_ticks()
+        for plot in (self.spread, self.gain):
+            plot.set_axis("bottom", names=tuple(cuts.axis.ticks) if cuts.axis.ticks else None)
         self._barred = self.gain.line([], [], colours.faint, 1)
         self._curve = self.gain.line([], [], colours.accent, 2 if len(cuts) < 300 else 1)
         self._dots = self.gain.points([], [], colours.accent, size=6)
@@ -69,6 +69,7 @@ class CutPlots(QWidget):
         dotted = known & cuts.allowed & (len(cuts) <= _MOST_DOTS)
         self._dots.setData(places[dotted], gains[dotted])
         self.gain.set_range(cuts.axis.limits, (0, 1.1 * max(gains.max(initial=0), ceiling) or 1))
+        self._line_up()
 
     def move_cut(self, index: int | None) -> None:
         assert self.cuts is not None
@@ -111,25 +112,14 @@ class CutPlots(QWidget):
             )
 
     def resizeEvent(self, event: object) -> None:
-        self._name_ticks()
+        self._line_up()
 
-    def _name_ticks(self) -> None:
-        """As many names as have room side by side."""
-        ticks = self.cuts.axis.ticks if self.cuts is not None else None
-        for plot in (self.spread, self.gain):
-            plot.getAxis("left").setWidth(theme.px(self._axis_width))
-            plot.name_ticks("bottom", None)
-            if ticks:
-                metrics, room = QFontMetrics(theme.font(11)), max(self.width() - theme.px(70), 1)
-                widest = (
-                    min(max(metrics.horizontalAdvance(text) for _, text in ticks[:200]), theme.px(60)) + 6
-                )
-                every = -(-len(ticks) * widest // room)
-                width = room * every // len(ticks) - 4 if len(ticks) > 1 else room
-                short = [
-                    (at, metrics.elidedText(text, Qt.TextElideMode.ElideRight, width))
-                    for at, text in ticks[::every]
-                ]
-                plot.getAxis("bottom").setTicks([short])
-        self.spread.getAxis("bottom").setStyle(showValues=self._draggable)
-        self.spread.getAxis("bottom").setHeight(theme.px(22 if self._draggable else 4))
+    def _line_up(self) -> None:
+        """Both plots give their upright axes the same room."""
+        plots = (self.spread, self.gain)
+        for plot in plots:
+            plot.set_axis("left", least_room=0)
+            plot.frame.settle()
+        room = max(plot.frame.rulers["left"].room for plot in plots)
+        for plot in plots:
+            plot.set_axis("left", least_room=room)

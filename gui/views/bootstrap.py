@@ -42,7 +42,7 @@ class BootstrapView(View):
         self.grid.picked.connect(self._pick_row)
         self.groups = RankedBars()
         self.shares = StagePlot("Tree", "Rows drawn, %")
-        self.shares.getAxis("left").setScale(100)
+        self.shares.set_axis("left", scale=100)
         self.shares.moved.connect(self._scrub)
         self.shares.settled.connect(lambda: self._choose(self.shares.stage))
         controls = row(

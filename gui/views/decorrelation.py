@@ -135,7 +135,7 @@ class DecorrelationView(View):
         label = "m, the predictors that a split may try"
         self.correlation.set_labels(label, "Correlation ρ")
         self.errors.set_labels(label, "Error rate, %" if self.data.schema.classes else "Mean squared error")
-        self.errors.getAxis("left").setScale(100 if self.data.schema.classes else 1)
+        self.errors.set_axis("left", scale=100 if self.data.schema.classes else 1)
         self.errors.set_legend(
             [
                 Key("One tree", colours.muted, dash=DASHED),

@@ -96,7 +96,7 @@ class GrowthView(View):
         self.plot.set_labels(
             "Trees, or boosting rounds", "Error rate, %" if self._by_classes else "Mean squared error"
         )
-        self.plot.getAxis("left").setScale(100 if self._by_classes else 1)
+        self.plot.set_axis("left", scale=100 if self._by_classes else 1)
         self._lines, self._growing = lines, {}
         for model, partition in lines:
             self._draw(model, partition)

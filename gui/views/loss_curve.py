@@ -105,6 +105,6 @@ class LossCurveView(View):
         )
         plot.name_ticks("left", found.inputs, heights[0].tolist())
         for side in ("left", "bottom"):
-            plot.getAxis(side).setGrid(False)
+            plot.set_axis(side, grid=False)
         plot.set_range(x=(-0.12, (len(counts) - 1) * 1.45), y=(0, 1))
         plot.set_legend([Key(label, colour, dash=dash) for _, label, colour, dash in signs])

@@ -73,7 +73,7 @@ class PrevalenceView(CutView):
         plot.set_range(UNIT, UNIT)
         counts = picture.curve.counts(self.workspace.threshold).at_prevalence(_SHARES)
         keys = draw_metric_lines(plot, _SHARES, counts, _MOVING)
-        self._lines = dict(zip(_MOVING, plot.plotItem.items, strict=True))
+        self._lines = dict(zip(_MOVING, plot.drawn, strict=True))
         plot.line([0, 0.5, 1], [1, 0.5, 1], colours.faint, 1.5, DOTTED)
         plot.set_legend([*keys, Key("Accuracy of guessing", colours.faint, dash=DOTTED)])
         self._marker = plot.guide(0, colours.ink, upright=True, width=1.5, dash=SOLID)

@@ -51,7 +51,7 @@ class VotesView(View):
         self.plot.held.connect(self.grid.hold)
         self.grid.picked.connect(self._pick_tree)
         self.tally = RankedBars()
-        self.tally.hideAxis("bottom")
+        self.tally.set_axis("bottom", shown=False)
         self._ballots, self._tally = (
             Card("Each tree’s vote, in order", self.grid, term="vote"),
             Card("", self.tally),

@@ -3,13 +3,12 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
-import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFontMetrics, QPainter
 
+from gui.text import shortened
 from gui.theme import theme
 
 
@@ -35,38 +34,22 @@ def model_key(name: str, model_id: int) -> Key:
     return Key(name, theme.model_colour(model_id), dash=theme.model_dash(model_id))
 
 
-class Legend(pg.GraphicsWidget):
+class Legend:
     _MOST_KEYS = 30
 
     def __init__(self) -> None:
-        super().__init__()
         self.keys: list[Key] = []
-        self._room = math.inf
+        self.height = 0.0
+        self._width = self._room = 0.0
+        self._placed: list[tuple[Key, QRectF, QRectF, str]] = []
         self._placed_for: object = None
-        self.setFixedHeight(0)
 
-    def set_keys(self, keys: Sequence[Key]) -> None:
-        self.keys = list(keys)
-        self._fit_height()
-        self.update()
-
-    def keep_within(self, height: float) -> None:
-        """Keys that would need more than this are counted instead of named."""
-        self._room = height
-        self._fit_height()
-
-    def resizeEvent(self, event: Any) -> None:
-        self._fit_height()
-
-    def _fit_height(self) -> None:
-        height = max((text.bottom() + 7 for _, _, text, _ in self._placed()), default=0)
-        if height != self.maximumHeight():
-            self.setFixedHeight(height)
-
-    def _placed(self) -> list[tuple[Key, QRectF, QRectF, str]]:
-        if (basis := (self.keys, self.width(), self._room, theme.look)) != self._placed_for:
-            self._placed_for, self._placing = basis, self._place()
-        return self._placing
+    def fit(self, width: float, room: float = math.inf) -> None:
+        """Lays the keys out. Those that would need more height than `room` are counted instead of named."""
+        if (basis := (self.keys, width, room, theme.look)) != self._placed_for:
+            self._placed_for, self._width, self._room = basis, width, room
+            self._placed = self._place()
+            self.height = max((text.bottom() + 7 for _, _, text, _ in self._placed), default=0)
 
     def _place(self) -> list[tuple[Key, QRectF, QRectF, str]]:
         placed = []
@@ -83,19 +66,24 @@ class Legend(pg.GraphicsWidget):
     def _flow(self, keys: Sequence[Key]) -> Iterator[tuple[Key, QRectF, QRectF, str]]:
         metrics = QFontMetrics(theme.font(12))
         x, y, line = 0.0, 0.0, metrics.height() + 2
+        lengths = [metrics.horizontalAdvance(key.label) for key in keys]
+        spare = self._width - len(keys) * theme.px(44)
+        # Long labels are cut to share one line, unless that leaves too little of them.
+        shared = math.inf if sum(lengths) <= spare else spare / len(keys)
+        longest = min(shared if shared >= theme.px(150) else theme.px(240), self._width - theme.px(30))
         for key in keys:
-            label = metrics.elidedText(key.label, Qt.TextElideMode.ElideRight, theme.px(240))
+            label = shortened(key.label, metrics, longest)
             sample = 0 if key.colour == "transparent" else theme.px(11 if key.dash is None else 22)
             width = metrics.horizontalAdvance(label) + 2
-            if x and x + sample + 5 + width > self.width():
+            if x and x + sample + 5 + width > self._width:
                 x, y = 0, y + line
             yield key, QRectF(x, y, sample, line), QRectF(x + sample + 5, y, width, line), label
             x += sample + width + theme.px(15)
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
+    def paint(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(theme.font(12))
-        for key, sample, text, label in self._placed():
+        for key, sample, text, label in self._placed:
             painter.save()
             if key.symbol is None and key.dash is not None:
                 painter.setPen(theme.pen(key.colour, 2, key.dash))

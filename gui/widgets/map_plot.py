@@ -13,6 +13,7 @@ from engine.maps.plane import Axis, Plane
 from engine.maps.scatter import Scatter
 from engine.maps.surface import Rule, Surface
 from engine.selecting import largest
+from engine.ticks import round_ticks
 from engine.wording import number
 from gui.theme import faded, theme
 from gui.widgets.legend import Key, class_keys
@@ -166,7 +167,7 @@ class MapPlot(Plot):
         while self._gutters:
             self.removeItem(self._gutters.pop())
         for side, axis in (("bottom", x), ("left", y)):
-            self.getAxis(side).setGrid(False)
+            self.set_axis(side, grid=False)
             self._mark_axis(side, axis)
             if axis.gaps:
                 self._gutters.append(self.guide(axis.low, theme.colours.surface, side == "bottom", 5, SOLID))
@@ -177,8 +178,8 @@ class MapPlot(Plot):
             names, places = list(axis.column.levels), [float(k) for k in range(len(axis.column.levels))]
         elif axis.gaps:
             span = axis.high - axis.low
-            ticks = self.getAxis(side).tickValues(axis.low + span / 14, axis.high, 400)[0][1]
-            names, places = [number(tick, 10) for tick in ticks], list(ticks)
+            ticks = round_ticks(axis.low + span / 14, axis.high, 7)
+            names, places = [name for _, name in ticks], [at for at, _ in ticks]
         else:
             self.name_ticks(side, None)
             return

@@ -1,15 +1,16 @@
 """The one plot widget: themed, safe with users' text, and draggable by mouse and keys."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPoint, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent, QShowEvent
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent
 
-from gui.theme import faded, theme
+from gui.theme import theme
 from gui.widgets.focus import ring_if_by_keyboard
 from gui.widgets.legend import Key
 from gui.widgets.plot_frame import PlotFrame
@@ -19,7 +20,7 @@ pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")
 Colour = str | QColor
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 
-_KEY_STEPS = {
+KEY_STEPS = {
     Qt.Key.Key_Left: -1,
     Qt.Key.Key_Down: -1,
     Qt.Key.Key_Right: 1,
@@ -42,14 +43,15 @@ class Plot(pg.GraphicsView):
         super().__init__()
         self._draggable = draggable
         self._dragging = False
-        self.plotItem = PlotFrame()
-        self.box, self.legend = self.plotItem.box, self.plotItem.legend
-        self.setCentralItem(self.plotItem)
+        self.drawn: list[Any] = []
+        self.frame = PlotFrame(x_label, y_label)
+        self.box, self.legend = self.frame.box, self.frame.legend
+        self.setCentralItem(self.frame)
+        self.scene().sigPrepareForPaint.connect(self.frame.settle)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if draggable else Qt.FocusPolicy.NoFocus)
         if draggable:
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self._labels = {"bottom": x_label, "left": y_label}
-        self._restyle()
+        self._follow_theme()
         theme.changed.connect(self._follow_theme)
 
     def sizeHint(self) -> QSize:
@@ -60,20 +62,18 @@ class Plot(pg.GraphicsView):
 
     # Axes and legend
 
-    def getAxis(self, side: str) -> Any:
-        self._catch_up()  # before the caller's own styling, which would be undone later
-        return self.plotItem.axes[side]
-
-    def hideAxis(self, side: str) -> None:
-        self.getAxis(side).hide()
+    def set_axis(self, side: str, **fields: Any) -> None:
+        """Sets fields of the Axis at the left or at the bottom."""
+        self.frame.axes[side] = replace(self.frame.axes[side], **fields)
+        self.frame.update()
 
     def set_labels(self, x_label: str, y_label: str) -> None:
-        if self._labels != {"bottom": x_label, "left": y_label}:
-            self._labels = {"bottom": x_label, "left": y_label}
-            self._restyle()
+        self.set_axis("bottom", title=x_label)
+        self.set_axis("left", title=y_label)
 
     def set_legend(self, keys: Sequence[Key]) -> None:
-        self.legend.set_keys(keys)
+        self.legend.keys = list(keys)
+        self.frame.update()
 
     def set_range(self, x: tuple[float, float] | None = None, y: tuple[float, float] | None = None) -> None:
         """An axis with no range follows the data."""
@@ -83,19 +83,8 @@ class Plot(pg.GraphicsView):
 
     def name_ticks(self, side: str, names: Sequence[str] | None, at: Sequence[float] | None = None) -> None:
         """Names in place of numbers, at 0, 1, 2… unless `at` says where. None brings the numbers back."""
-        axis = self.getAxis(side)
-        if names is None:
-            axis.setTicks(None)
-            if side == "left":
-                axis.setWidth(None)
-            return
-        metrics = QFontMetrics(theme.font(11))
-        short = [metrics.elidedText(name, Qt.TextElideMode.ElideRight, theme.px(150)) for name in names]
-        ticks = list(zip(range(len(short)) if at is None else at, short, strict=True))
-        axis.setTicks([ticks])
-        if side == "left":
-            widest = max(map(metrics.horizontalAdvance, short), default=0)
-            axis.setWidth(widest + theme.px(32 if self._labels[side] else 12))
+        places = range(len(names or ())) if at is None else at
+        self.set_axis(side, names=None if names is None else tuple(zip(places, names, strict=True)))
 
     # Drawing. Each returns its item, for moving later.
 
@@ -169,52 +158,30 @@ class Plot(pg.GraphicsView):
         return item
 
     def addItem(self, item: Any, ignoreBounds: bool = False) -> None:
-        self.plotItem.items.append(item)
+        self.drawn.append(item)
         self.box.addItem(item, ignoreBounds)
 
     def removeItem(self, item: Any) -> None:
-        if item in self.plotItem.items:
-            self.plotItem.items.remove(item)
+        if item in self.drawn:
+            self.drawn.remove(item)
             self.box.removeItem(item)
 
     def clear(self) -> None:
-        while self.plotItem.items:
-            self.box.removeItem(self.plotItem.items.pop())
+        while self.drawn:
+            self.box.removeItem(self.drawn.pop())
 
     def pixel(self, x: float, y: float) -> QPoint:
         """Where a data point lies in the viewport."""
+        self.frame.settle()
         return self.mapFromScene(self.box.mapViewToScene(QPointF(x, y)))
 
     def _follow_theme(self) -> None:
-        """Most plots are in views that are not on show. They can wait until they are."""
-        self._styled = False
-        if self.isVisible():
-            self._restyle()
+        self.setBackground(theme.colours.surface)
 
-    def _catch_up(self) -> None:
-        if not self._styled:
-            self._restyle()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._catch_up()
-        super().showEvent(event)
-
-    def _restyle(self) -> None:
-        self._styled = True
-        colours = theme.colours
-        self.setBackground(colours.surface)
-        for side, label in self._labels.items():
-            axis = self.getAxis(side)
-            axis.setPen(theme.pen(colours.control))
-            axis.setTickPen(theme.pen(faded(colours.faint, 0.9)))
-            axis.setTextPen(colours.muted)
-            axis.setStyle(tickFont=theme.font(11), maxTickLevel=1, maxTextLevel=1)
-            axis.setTickDensity(0.7)
-            axis.setGrid(45)
-            axis.setZValue(-1000)
-            axis.label.setFont(theme.font(12))
-            axis.set_title(label)
-        self.getAxis("bottom").setHeight(theme.px(40 if self._labels["bottom"] else 22))
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event:
+            self.frame.settle()
 
     # Input
 
@@ -248,7 +215,7 @@ class Plot(pg.GraphicsView):
             super().mouseReleaseEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._draggable and (step := _KEY_STEPS.get(Qt.Key(event.key()))):
+        if self._draggable and (step := KEY_STEPS.get(Qt.Key(event.key()))):
             self.stepped.emit(step)
         else:
             event.ignore()

@@ -3,84 +3,59 @@
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QPainter
-from PySide6.QtWidgets import QGraphicsGridLayout
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsWidget
 
-from gui.text import escaped
 from gui.theme import theme
+from gui.widgets.axis import Axis, Ruler
 from gui.widgets.legend import Legend
 
 _LEGEND_SHARE = 0.26  # of the height, at most
+_NAMES_SHARE = 0.33  # of the width, at most
+_LEFT, _TOP, _RIGHT, _BOTTOM = 4, 5, 12, 4
 
 
-class _Axis(pg.AxisItem):
-    _label_html = _title = _shown_title = ""
-
-    def set_title(self, title: str) -> None:
-        self._title, self._shown_title = title, ""
-        self.resizeEvent()
-        self.showLabel(bool(title))
-
-    def resizeEvent(self, event: Any = None) -> None:
-        """The title is cut short where it would run off the plot."""
-        room = self.height() + theme.px(12) if self.orientation == "left" else self.width() + theme.px(24)
-        shown = QFontMetrics(theme.font(12)).elidedText(self._title, Qt.TextElideMode.ElideRight, int(room))
-        if shown != self._shown_title:
-            self._shown_title = shown
-            self.setLabel(escaped(shown), color=theme.colours.muted)
-        super().resizeEvent(event)
-
-    def updateAutoSIPrefix(self) -> None:
-        """pyqtgraph would show a labelled axis from 0 to 0.5 as 0 to 500. Only redraw."""
-        self.picture = None
-        self.update()
-
-    def generateDrawSpecs(self, painter: QPainter) -> Any:
-        """Leaves out each label that would run into the one before it."""
-        specs = super().generateDrawSpecs(painter)
-        if specs is None:
-            return None
-        along = QRectF.left if self.orientation == "bottom" else QRectF.top
-        kept: list[tuple[QRectF, Any, str]] = []
-        for label in sorted(specs[2], key=lambda label: along(label[0])):
-            if not kept or not kept[-1][0].adjusted(0, 0, theme.px(5), -2).intersects(label[0]):
-                kept.append(label)
-        return *specs[:2], kept
-
-    def boundingRect(self) -> QRectF:
-        # With a grid, pyqtgraph drops the labels at both ends for want of room.
-        room = theme.px(12)
-        across, down = (0, room) if self.orientation == "left" else (room, 0)
-        return super().boundingRect().adjusted(-across, -down, across, down)
-
-    def _updateLabel(self) -> None:
-        """pyqtgraph lays the label out anew at every change of pen or scale."""
-        if self._label_html != (html := self.labelString()):
-            self._label_html = html
-            self.label.setHtml(html)
-        self._adjustSize()
-        self.updateAutoSIPrefix()
-
-
-class PlotFrame(pg.GraphicsWidget):
+class PlotFrame(QGraphicsWidget):
     """In place of pyqtgraph's PlotItem, which spends its time building forms that are never shown."""
 
-    def __init__(self) -> None:
+    def __init__(self, x_label: str, y_label: str) -> None:
         super().__init__()
-        self.items: list[Any] = []
-        self.box = pg.ViewBox(self, enableMouse=False, enableMenu=False)
+        self.axes = {"bottom": Axis(x_label), "left": Axis(y_label)}
+        self.rulers: dict[str, Ruler] = {}
         self.legend = Legend()
-        self.axes = {side: _Axis(side, parent=self, linkView=self.box) for side in ("left", "bottom")}
-        grid = QGraphicsGridLayout(self)
-        grid.setContentsMargins(4, 5, 12, 2)
-        grid.setSpacing(0)
-        grid.addItem(self.legend, 0, 0, 1, 2)
-        grid.addItem(self.axes["left"], 1, 0)
-        grid.addItem(self.box, 1, 1)
-        grid.addItem(self.axes["bottom"], 2, 1)
-        grid.setRowStretchFactor(1, 100)
-        grid.setColumnStretchFactor(1, 100)
+        self._arranged_for: object = None
+        self.box = pg.ViewBox(self, enableMouse=False, enableMenu=False)
 
-    def resizeEvent(self, event: Any) -> None:
-        self.legend.keep_within(_LEGEND_SHARE * self.height())
+    def arrange(self) -> None:
+        """Gives the data the room that the axes and the legend leave."""
+        across, up = ((float(low), float(high)) for low, high in self.box.viewRange())
+        up = (up[1], up[0]) if self.box.yInverted() else up
+        basis = (self.size(), across, up, dict(self.axes), self.legend.keys, theme.look)
+        if basis == self._arranged_for:
+            return
+        self._arranged_for = basis
+        area = self.rect().adjusted(_LEFT, _TOP, -_RIGHT, -_BOTTOM)
+        self.legend.fit(area.width(), _LEGEND_SHARE * self.size().height())
+        area.adjust(0, self.legend.height, 0, -Ruler(self.axes["bottom"], False, (0, 0), 0).room)
+        left = Ruler(self.axes["left"], True, up, area.height(), _NAMES_SHARE * area.width())
+        area.adjust(left.room, 0, 0, 0)
+        self.rulers = {"left": left, "bottom": Ruler(self.axes["bottom"], False, across, area.width())}
+        self.update()
+        self.box.setGeometry(QRectF(area.topLeft(), area.size().expandedTo(QRectF(0, 0, 1, 1).size())))
+
+    def settle(self) -> None:
+        """The axes follow the data, the data area follows the axes, and its padding follows its size."""
+        for _ in range(3):
+            self.box.prepareForPaint()
+            self.arrange()
+        self.box.prepareForPaint()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for ruler in self.rulers.values():
+            ruler.paint(painter, self.box.geometry(), self.rect())
+        painter.translate(QPointF(_LEFT, _TOP))
+        self.legend.paint(painter)
+        painter.restore()

@@ -41,7 +41,7 @@ class RankedBars(Plot):
         """With several series, each name has a bar of each. The axis reaches at least `limit`."""
         self.names = names
         self.name_ticks("left", names)
-        self.getAxis("left").setGrid(False)
+        self.set_axis("left", grid=False)
         low = min((np.min(each.values - each.reach, initial=0) for each in series), default=0)
         high = max((np.max(each.values + each.reach, initial=limit) for each in series), default=limit)
         self.set_range((low, (high + 0.2 * (high - low)) or 1), (-0.4, max(len(names), _FEWEST_LINES) - 0.6))

@@ -2,12 +2,10 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetrics
 
 from engine.arrays import Floats
 from engine.models.parameters import Number
 from engine.tuning.values import places
-from gui.theme import theme
 from gui.widgets.plot import SOLID, Colour, Plot
 
 
@@ -19,8 +17,6 @@ class SettingPlot(Plot):
     def __init__(self, draggable: bool = False) -> None:
         super().__init__(draggable=draggable)
         self.places: Floats = np.zeros(0)
-        self._values: tuple[float, ...] = ()
-        self.box.sigResized.connect(self._name_values)
 
     def begin(
         self,
@@ -31,29 +27,15 @@ class SettingPlot(Plot):
     ) -> None:
         """Clear the plot for a new drawing."""
         self.clear()
-        self._values, self.places = values, places(parameter, values)
+        self.places = places(parameter, values)
         direction = "higher" if parameter.higher_is_simpler else "lower"
         self.set_labels(f"{parameter.label}: {direction} is simpler", y_label)
         margin = 0 if len(values) > 1 else 1
         self.set_range((self.places[0] - margin, self.places[-1] + margin), y_range)
-        self._name_values()
+        self.name_ticks("bottom", [value_text(value) for value in values], self.places.tolist())
 
     def trace(self, heights: Floats, colour: Colour, symbol: str = "o", dash: Qt.PenStyle = SOLID) -> None:
         """One height a value, NaN where it is not known yet."""
         if (known := ~np.isnan(heights)).any():
             self.line(self.places, heights, colour, dash=dash)
             self.points(self.places[known], heights[known], colour, symbol, 6)
-
-    def _name_values(self) -> None:
-        """As many as there is room for."""
-        if not self._values:
-            return
-        metrics, free = QFontMetrics(theme.font(11)), -np.inf
-        pixels = self.places * self.box.width() / (1.06 * np.ptp(self.places) or 1)
-        names = []
-        for value, pixel in zip(self._values, pixels, strict=True):
-            half = metrics.horizontalAdvance(value_text(value)) / 2 + 4
-            fits = pixel - half >= free
-            names.append(value_text(value) if fits else "")
-            free = pixel + half if fits else free
-        self.getAxis("bottom").setTicks([list(zip(self.places.tolist(), names, strict=True))])

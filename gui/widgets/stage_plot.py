@@ -59,11 +59,8 @@ class StagePlot(Plot):
         low, high = y_range if y_range[0] < y_range[1] else (y_range[0] - 0.5, y_range[0] + 0.5)
         high += 0.07 * (high - low)  # the knob rides above the curves
         self.set_range((self.place(1), self.place(max(stages, 2))), (low, high + 0.05 * (high - low)))
-        rungs = [rung for rung in _LADDER if rung <= stages] if log else range(1, stages + 1)
-        if log or stages < 10:
-            self.name_ticks("bottom", [f"{rung:,}" for rung in rungs], [self.place(rung) for rung in rungs])
-        else:
-            self.name_ticks("bottom", None)
+        rungs = tuple((self.place(rung), f"{rung:,}") for rung in _LADDER if rung <= stages)
+        self.set_axis("bottom", names=rungs if log else None, whole=True)
         self._knob_height, self._dots = high, ()
         self._marker.update()
 
@@ -100,7 +97,7 @@ class StagePlot(Plot):
         self._marker.update()
 
     def _hold(self, held: bool) -> None:
-        for item in self.plotItem.items:
+        for item in self.drawn:
             if isinstance(item, pg.PlotCurveItem):
                 keep_as_picture(item, held)
         self.held.emit(held)

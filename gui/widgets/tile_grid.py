@@ -32,7 +32,7 @@ class TileGrid(Plot):
     def __init__(self) -> None:
         super().__init__(draggable=True)
         for side in ("left", "bottom"):
-            self.hideAxis(side)
+            self.set_axis(side, shown=False)
         self.box.invertY()
         self.kinds: Ints = np.zeros(0, np.int64)
         self.ringed: int | None = None

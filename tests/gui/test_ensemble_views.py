@@ -12,7 +12,7 @@ from gui.widgets.card import Card
 
 
 def curves(plot):
-    return [item.getData()[1] for item in plot.plotItem.items if type(item).__name__ == "PlotCurveItem"]
+    return [item.getData()[1] for item in plot.drawn if type(item).__name__ == "PlotCurveItem"]
 
 
 def open_with_few_folds(app, name):

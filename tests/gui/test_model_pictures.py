@@ -32,7 +32,7 @@ def picture(app, source, key, target=None, **params):
 
 
 def drawn(plot, kind):
-    return [item for item in plot.plotItem.items if isinstance(item, kind)]
+    return [item for item in plot.drawn if isinstance(item, kind)]
 
 
 def curves(plot):

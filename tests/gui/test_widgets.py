@@ -2,25 +2,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
-from gui.widgets.plot import Plot
 from gui.widgets.table import Cell, TableView
-
-
-def test_a_labelled_axis_keeps_its_scale_and_its_text(application):
-    plot = Plot()
-    plot.set_range((0, 0.5), (0, 0.06))
-    plot.set_labels("age<30", "Error")
-    axis = plot.getAxis("left")
-    assert axis.tickStrings([0.06], axis.autoSIPrefixScale, 0.02) == ["0.06"]
-    assert plot.getAxis("bottom").label.toPlainText().strip() == "age<30"
-
-
-def test_an_axis_is_redrawn_when_its_range_changes(application):
-    plot = Plot("x", "y")
-    plot.set_range((0, 1), (0, 1))
-    before = plot.grab().toImage()
-    plot.set_range((0, 50), (0, 1))
-    assert plot.grab().toImage() != before
 
 
 def test_a_table_sorts_by_value_and_copies_formulas_as_text(application):

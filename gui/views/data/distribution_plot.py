@@ -1,12 +1,9 @@
 """Bars stacked by class: a histogram for numbers, one bar a label for a category."""
 
-import math
-
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QFontMetrics
 
-from engine.data.distribution import Distribution, round_step
+from engine.data.distribution import Distribution
 from engine.selecting import largest
 from engine.wording import counted, percent
 from gui.text import tooltip
@@ -15,7 +12,6 @@ from gui.widgets.legend import class_keys
 from gui.widgets.plot import Plot
 
 _MOST_LYING_BARS = 10
-_MOST_TICKS = 12
 _MOST_KEYS = 26
 _CLASSES_IN_TIP = 6
 
@@ -32,7 +28,6 @@ class DistributionPlot(Plot):
         self._bar = -1
         self.pressed.connect(lambda x, y: self._choose(self._bar_at(x, y)))
         self.stepped.connect(self._step)
-        self.box.sigResized.connect(self._name_bars)
         self.hovered.connect(self._explain)
 
     def show_distribution(self, spread: Distribution, classes: tuple[str, ...], shares: bool) -> None:
@@ -59,26 +54,9 @@ class DistributionPlot(Plot):
         self.box.invertY(self._lying)
         self.set_labels(*((measure, "") if self._lying else ("", measure)))
         self.set_range(*((across, along) if self._lying else (along, across)))
-        marks = range(0, int(longest + 0.5) + 1, int(round_step(longest / 6, 1)))
         named, counting = ("left", "bottom") if self._lying else ("bottom", "left")
-        self.name_ticks(counting, [f"{count:,}" for count in marks], marks)
-        self._name_bars()
-        self.getAxis(named).setGrid(False)
-        self.getAxis(counting).setGrid(45)
-
-    def _name_bars(self) -> None:
-        """As many as there is room for."""
-        if self.spread is None:
-            return
-        ticks = list(self.spread.ticks.items() or enumerate(self.spread.bars))
-        if not self._lying and ticks:
-            metrics = QFontMetrics(theme.font(11))
-            widest = min(max(metrics.horizontalAdvance(name) for _, name in ticks), theme.px(150))
-            room = min(max(int(self.box.width() / (widest + theme.px(14))), 1), _MOST_TICKS)
-            ticks = ticks[:: math.ceil(len(ticks) / room)]
-        self.name_ticks(
-            "left" if self._lying else "bottom", [name for _, name in ticks], [at for at, _ in ticks]
-        )
+        self.set_axis(named, names=tuple(spread.ticks.items() or enumerate(spread.bars)), grid=False)
+        self.set_axis(counting, names=None, whole=True, grid=True)
 
     def _bar_at(self, x: float, y: float) -> int:
         bar = round(y if self._lying else x)

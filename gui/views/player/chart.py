@@ -38,7 +38,7 @@ class RoundChart(Card):
     def _draw_says(self, says: Floats, colour: str) -> None:
         self.set_title("By round")
         self.plot.set_labels("", "Say (α)")
-        self.plot.getAxis("left").setScale(1)
+        self.plot.set_axis("left", scale=1)
         self.plot.begin(len(says), (0, float(says.max())), log=True)
         self.plot.error_bars([self.plot.place(k + 1) for k in range(len(says))], 0 * says, says, colour)
         self.plot.set_legend([])
@@ -61,7 +61,7 @@ class RoundChart(Card):
         ]
         heights = np.concatenate([errors[~np.isnan(errors)] for errors, _ in drawn] or [np.zeros(1)])
         self.plot.set_labels("", name + ", %" * (name == "Error"))
-        self.plot.getAxis("left").setScale(100 if name == "Error" else 1)
+        self.plot.set_axis("left", scale=100 if name == "Error" else 1)
         self.plot.begin(max(film.stages for film in films), (heights.min(), heights.max()), log=True)
         for errors, key in drawn:
             self.plot.curve(errors, key.colour, 1.6, key.dash or SOLID)

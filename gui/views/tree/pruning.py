@@ -171,7 +171,7 @@ class PruningPanel(QWidget):
         ticks = x[:: -(-len(cps) // _MOST_TICKS)].tolist()
         plot.name_ticks("bottom", [f"{cps.nsplit[i] + 1:,}\n{number(cps.cp[i], 2)}" for i in ticks], ticks)
         plot.set_labels("Leaves, with cp below", "Error (root = 1)")
-        plot.getAxis("bottom").setHeight(theme.px(52))
+        plot.set_axis("bottom", lines=2)
 
     def _fill_table(self, cps: CpTable) -> None:
         columns, best_row = (cps.cp, cps.nsplit + 1, cps.rel_error, cps.xerror, cps.xstd), cps.best_row

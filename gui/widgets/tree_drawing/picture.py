@@ -105,7 +105,7 @@ class TreePicture(QWidget):
         extent = self._whole_scale().extent(self.camera.layout)
         width = max(extent.width() + 2 * _MARGIN, theme.px(420))
         legend = self._legend_for(width, self._whole_scale())
-        return QSizeF(width, extent.height() + 3 * _MARGIN + legend.maximumHeight())
+        return QSizeF(width, extent.height() + 3 * _MARGIN + legend.height)
 
     def paint_whole(self, painter: QPainter) -> None:
         """All that is not collapsed, with the legend, whatever the zoom."""
@@ -142,7 +142,7 @@ class TreePicture(QWidget):
 
     def _area(self, page: QRectF, scale: Scale | None = None) -> QRectF:
         # On screen, room is kept for the longest legend, so that zooming does not move the tree.
-        legend = self._legend_for(page.width(), scale or Scale(1, 1)).maximumHeight()
+        legend = self._legend_for(page.width(), scale or Scale(1, 1)).height
         return page.adjusted(_MARGIN, 2 * _MARGIN, -_MARGIN, -_MARGIN - legend)
 
     def _legend_for(self, width: float, scale: Scale) -> Legend:
@@ -153,8 +153,8 @@ class TreePicture(QWidget):
         ]
         if scale.detail == Detail.OVERVIEW:
             keys.append(Key("Yes: left, no: right", theme.colours.faint, "t3"))
-        self._legend.resize(width - 2 * _MARGIN, self._legend.maximumHeight())
-        self._legend.set_keys(keys)
+        self._legend.keys = keys
+        self._legend.fit(width - 2 * _MARGIN)
         return self._legend
 
     def _pixels_now(self, camera: Camera) -> tuple[Floats, Floats]:
@@ -193,7 +193,7 @@ class TreePicture(QWidget):
         paint_branches(painter, scene)
         (paint_overview if scene.detail == Detail.OVERVIEW else paint_cards)(painter, scene)
         legend = self._legend_for(scene.bounds.width(), scene.scale)
-        top = scene.bounds.height() - legend.maximumHeight()
+        top = scene.bounds.height() - legend.height
         painter.fillRect(scene.bounds.adjusted(0, top - 2, 0, 0), QColor(theme.colours.surface))
         painter.translate(_MARGIN, top)
         legend.paint(painter)
