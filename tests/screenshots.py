@@ -24,7 +24,11 @@ def scenes(app):
     yield "start"
     app.open("titanic")
     yield "tree"
+    app.show("tuning")
+    yield "tuning"
     app.add("logistic")
+    app.show("coefficients")
+    yield "coefficients"
     app.add("forest")
     app.show("threshold")
     yield "threshold"

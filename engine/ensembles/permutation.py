@@ -26,6 +26,7 @@ _MOST_SHUFFLES = 10
 _CELLS_A_PREDICTOR = 200_000  # few rows are shuffled several times, unless the table is wide
 _MOST_FOLDS, _OWN_FOLDS = 10, 5
 _TREES_A_PREVIEW = 25
+_LOPSIDED = 0.8
 
 
 class Measure(StrEnum):
@@ -51,6 +52,13 @@ def measures_for(run: Run) -> tuple[Measure, ...]:
     # One tree of a forest only votes, so it has no probabilities to score.
     with_brier = run.gives_probabilities and not _has_bags(run)
     return (Measure.ERROR, Measure.BRIER) if with_brier else (Measure.ERROR,)
+
+
+def usual_measure(run: Run) -> Measure:
+    """Where one class has most rows, a model seldom predicts another, so its error rate hardly moves."""
+    measures = measures_for(run)
+    lopsided = len(measures) > 1 and np.bincount(run.data.y).max() >= _LOPSIDED * len(run.data)
+    return Measure.BRIER if lopsided else measures[0]
 
 
 def permutation_importance(run: Run, measure: Measure, progress: Progress) -> Permuted:

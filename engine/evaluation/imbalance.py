@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.arrays import Floats
+from engine.data.dataset import Dataset
 from engine.errors import UserError
 from engine.evaluation.comparison import Entrant, Standing, standing
 from engine.evaluation.decision import default_threshold
@@ -36,6 +38,10 @@ def compare_remedies(run: Run, positive: int, progress: Progress) -> list[Standi
     return found
 
 
+def class_shares(data: Dataset) -> Floats:
+    return np.bincount(data.y, minlength=len(data.schema.classes)) / len(data)
+
+
 def _named(progress: Progress, name: str) -> Progress:
     return Progress(lambda done, message: progress(done, f"{name}: {message}"), stop_flag=progress.stop_flag)
 
@@ -43,7 +49,7 @@ def _named(progress: Progress, name: str) -> Progress:
 def _with_moved_threshold(plain: Entrant, positive: int) -> Standing:
     """Decide as if the classes were equally common. The shares are the training rows': nothing is tuned."""
     run = plain.run
-    shares = np.bincount(run.training.y, minlength=len(run.data.schema.classes)) / len(run.training)
+    shares = class_shares(run.training)
     moved = replace(plain, name=MOVED)
     if len(shares) == 2:
         miss, alarm = (1 - plain.threshold) * shares[1 - positive], plain.threshold * shares[positive]

@@ -3,10 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from engine.evaluation.comparison import Standing
-from engine.evaluation.imbalance import compare_remedies, lesson
+from engine.evaluation.imbalance import class_shares, compare_remedies, lesson
 from engine.evaluation.text import MEANINGS, SHORT_TITLES
 from engine.run import BALANCE, GivenScore, Run
 from engine.wording import number, percent
@@ -70,7 +68,7 @@ class ImbalanceView(View):
         if (missing := super().missing()) or self._asked == self._question:
             return missing
         data, positive = self.run.data, self.workspace.positive
-        share = percent(np.count_nonzero(data.y == positive) / len(data))
+        share = percent(class_shares(data)[positive])
         return Missing(
             f"{share} of the rows are “{data.schema.classes[positive]}”. See what weights, oversampling, "
             "undersampling and SMOTE do for this model, against simply moving the threshold.",

@@ -1,6 +1,13 @@
 """Which predictors a model leans on: by its splits, and by shuffling each in turn."""
 
-from engine.ensembles.permutation import Measure, Permuted, measures_for, permutation_importance
+from engine.ensembles.importance import split_shares
+from engine.ensembles.permutation import (
+    Measure,
+    Permuted,
+    measures_for,
+    permutation_importance,
+    usual_measure,
+)
 from engine.models.abilities import HasImportance
 from engine.run import Partition
 from engine.selecting import largest
@@ -22,7 +29,8 @@ class ImportanceView(View):
         super().__init__(workspace)
         self.impurity = RankedBars("Share of all improvement, %")
         self.permutation = RankedBars()
-        self.measure = Picker("Measure", on_pick=lambda _: self.redraw())
+        self.measure = Picker("Measure", on_pick=self._pick)
+        self._picked: Measure | None = None
         self._splits = Card("By splits (impurity)", self.impurity, term="importance")
         self.setLayout(
             row(
@@ -37,13 +45,14 @@ class ImportanceView(View):
         names, colour = run.data.schema.names, self.colour
         self._splits.setVisible(isinstance(run.model, HasImportance))
         if isinstance(run.model, HasImportance):
-            shares = run.model.importance / (run.model.importance.sum() or 1)
+            shares = split_shares(run.model)
             top = largest(shares, _MOST_BARS)
             bars = Series(100 * shares[top], faded(colour, 0.55), [percent(share) for share in shares[top]])
             self.impurity.show_bars([names[j] for j in top], bars)
             self.impurity.set_legend([Key("On the training rows", faded(colour, 0.55))])
         measures = measures_for(run)
-        self.measure.set_options({each: each[0].upper() + each[1:] for each in measures})
+        titles = {each: each[0].upper() + each[1:] for each in measures}
+        self.measure.set_options(titles, self._picked if self._picked in measures else usual_measure(run))
         self.measure.setVisible(len(measures) > 1)
         measure = self.measure.value
         found = self.compute(
@@ -64,6 +73,10 @@ class ImportanceView(View):
         rows = "all rows" if found.partition == Partition.ALL else f"{found.partition} rows"
         self.permutation.set_legend([Key(f"On {rows}", colour), whisker])
         self._describe(found, int(top[0]))
+
+    def _pick(self, measure: Measure) -> None:
+        self._picked = measure
+        self.redraw()
 
     def _describe(self, found: Permuted, first: int) -> None:
         names = self.run.data.schema.names

@@ -164,3 +164,12 @@ def test_figures_of_earlier_settings_are_dimmed_and_cannot_be_saved(app, monkeyp
         released.set()
     app.settle()
     assert app.host.view.scores.isEnabled() and not app.show("compare").outdated
+
+
+def test_shuffling_finds_the_predictor_of_a_class_too_rare_ever_to_be_predicted(app, tmp_path):
+    rows = (f"{n % 7},{n % 2 + n % 3 / 9},{'yes' if n % 10 == 1 else 'no'}\n" for n in range(400))
+    (tmp_path / "rare.csv").write_text("noise,risk,y\n" + "".join(rows), encoding="utf-8")
+    app.open(tmp_path / "rare.csv")
+    app.add("bayes")
+    view = app.show("importance")
+    assert view.caption.startswith("Shuffling “risk” hurts most: the Brier score")
