@@ -49,6 +49,7 @@ def start(file: Path | None) -> MainWindow:
     window = MainWindow()
     Faults(window)
     application.file_opened.connect(window.documents.open, Qt.ConnectionType.QueuedConnection)
+    window.fit_screen()
     window.documents.start_up()
     preloader = Preloader(window)
     window.show()

@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -18,7 +18,11 @@ from gui.worker import Worker
 from gui.workspace import Workspace
 
 if TYPE_CHECKING:
+    from gui.sidebar import Sidebar
     from gui.workbench import Workbench
+
+_SIZE = QSize(1280, 720)
+_FRAME = QSize(16, 40)  # about what a title bar and borders add
 
 
 class MainWindow(QMainWindow):
@@ -40,19 +44,31 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.menus = Menus(self)
         self.setAcceptDrops(True)
-        self.resize(1280, 720)
+        self.resize(_SIZE)
         self.setWindowTitle("Timberline")
         self.workspace.changed.connect(self._follow)
         self.workspace.failed.connect(self.banner.tell)
         self.workspace.replaced.connect(self.banner.hide)
         self.workspace.history.indexChanged.connect(self.banner.hide)
 
+    def fit_screen(self) -> None:
+        """On a small screen the status bar would hang off the edge."""
+        room = self.screen().availableSize() - _FRAME
+        if _SIZE.boundedTo(room) != _SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    @cached_property
+    def sidebar(self) -> "Sidebar":
+        from gui.sidebar import Sidebar
+
+        return Sidebar(self.workspace)
+
     @cached_property
     def workbench(self) -> "Workbench":
         """Built on first use, so that the start page need not wait for it."""
         from gui.workbench import Workbench
 
-        made = Workbench(self.workspace)
+        made = Workbench(self.workspace, self.sidebar)
         self._pages.addWidget(made)
         made.show_sidebar(self.menus.appearance.sidebar.isChecked())
         self.menus.appearance.sidebar.toggled.connect(made.show_sidebar)

@@ -4,6 +4,7 @@ Threads that share the GIL take longer together than one after the other, so the
 """
 
 from collections.abc import Iterator
+from functools import partial
 from importlib import import_module
 from threading import Event
 
@@ -21,37 +22,35 @@ from gui.worker import Job
 
 _FIRST = "tree"  # the view, and the learner
 _POLL_MS = 50
+_PATIENCE_SECONDS = 1
 
 
 class Preloader(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
+        self._built = Event()  # the widgets that the first tree needs
         self._settled = Event()  # what the user asked for first is on screen
         # PySide sets up each class on first use, which two threads must not do at once. This uses them all.
         import_module("pyqtgraph")
 
     def start(self) -> None:
-        """The imports go to the file worker, so that a file that is opened meanwhile queues behind them."""
-        self._window.workspace.file_worker.submit(
-            Job(
-                "Starting",
-                self._import,
-                on_done=lambda _: self._in_steps(self._build()),
-                on_preview=lambda _: self._window.warm_up.submit(Job("Starting", self._load_the_rest)),
-                cancellable=False,
-            )
-        )
+        """On the file worker, so that a file that is opened meanwhile waits its turn."""
+        job = Job("Starting", self._load_the_first, on_preview=lambda begin: begin(), cancellable=False)
+        self._window.workspace.file_worker.submit(job)
 
-    def _import(self, progress: Progress) -> None:
-        """On a worker's thread, which may import widgets but makes none."""
+    def _load_the_first(self, progress: Progress) -> None:
+        """A worker's thread may import widgets but makes none. Each preview is a call for the UI thread."""
         from engine.compiler import compile_apart
 
         compile_apart(self._window.status.compiling.emit)
         VIEWS[_FIRST].load()
-        progress.preview(None)  # LLVM loads the tree's kernels without the GIL, so that can overlap
+        # LLVM loads the tree's kernels without the GIL, so that much can overlap.
+        progress.preview(partial(self._window.warm_up.submit, Job("Starting", self._load_the_rest)))
         for module in ("engine.data.reading", "engine.project.opening", "gui.workbench"):
             import_module(module)
+        progress.preview(partial(self._in_steps, self._build()))
+        self._built.wait(_PATIENCE_SECONDS)  # a window that is closing builds nothing
 
     def _load_the_rest(self, progress: Progress) -> None:
         warm_up(_FIRST, Task.CLASSIFICATION)
@@ -68,19 +67,22 @@ class Preloader(QObject):
             QTimer.singleShot(wait, self, lambda: self._in_steps(steps))
 
     def _build(self) -> Iterator[int]:
+        window = self._window
         themed_icon("export")
-        yield 0
-        workbench = self._window.workbench
-        yield 0
-        if workbench.views.host.view is None:
-            workbench.views.host.show_view(_FIRST)
-            yield 0
-            workbench.ensurePolished()
-        while self._window.workspace.busy:
-            yield _POLL_MS
+        for part in ("sidebar", "workbench"):
+            yield 1
+            getattr(window, part)
+        if (host := window.workbench.views.host).view is None:
+            yield 1
+            host.show_view(_FIRST)
+            yield 1
+            window.workbench.ensurePolished()
+        self._built.set()
         yield _POLL_MS
+        while window.workspace.busy:
+            yield _POLL_MS
         # Qt's first standard icon is slow: it reads the desktop's icon theme, then loads the image plug-ins.
         QIcon.hasThemeIcon("edit-clear")
-        yield 0
+        yield 1
         QLineEdit().setClearButtonEnabled(True)
         self._settled.set()

@@ -11,9 +11,9 @@ from gui.workspace import Workspace
 
 
 class Workbench(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, sidebar: Sidebar) -> None:
         super().__init__()
-        self.sidebar = Sidebar(workspace)
+        self.sidebar = sidebar
         self.views = ViewTabs(workspace)
         self.setLayout(row(self.sidebar, self.views, stretch=self.views, spacing=0))
         workspace.replaced.connect(self.views.host.setFocus)

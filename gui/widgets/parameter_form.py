@@ -35,10 +35,11 @@ class ParameterForm(QWidget):
         task = prepared.data.schema.task
         unfit = (declared.Hidden,) if prepared.data.schema.classes else (declared.Hidden, declared.PerClass)
         self.parameters = [p for p in parameters if p.only_for in (None, task) and not isinstance(p, unfit)]
-        self._advanced = self._grid([p for p in self.parameters if p.advanced])
+        self._advanced: QWidget | None = None  # made when it is first unfolded
         self.more = button("", lambda: self._unfold(not self.unfolded), role="link")
         basic = self._grid([p for p in self.parameters if not p.advanced])
-        self.setLayout(column(basic, self._advanced, self.problem, self.more, spacing=5))
+        self._column = column(basic, self.problem, self.more, spacing=5)
+        self.setLayout(self._column)
         self.more.setVisible(any(p.advanced for p in self.parameters))
         self._unfold(unfolded)
 
@@ -47,15 +48,21 @@ class ParameterForm(QWidget):
             value = values.get(parameter.name, parameter.default)
             if parameter.name not in self._values or value != self._values[parameter.name]:
                 self._values[parameter.name] = value
-                self._showers[parameter.name](value)
-        for parameter in self.parameters:
-            field = self.fields[parameter.name]
+                if show := self._showers.get(parameter.name):
+                    show(value)
+        for field in self.fields.values():
             if isinstance(field, NumberField) and field.parameter.usual:
                 field.show_usual(field.parameter.usual(self._prepared.data.schema, self._values))
 
     def _unfold(self, unfolded: bool) -> None:
         self.unfolded = unfolded
-        self._advanced.setVisible(unfolded)
+        if unfolded and self._advanced is None:
+            self._advanced = self._grid([p for p in self.parameters if p.advanced])
+            self._column.insertWidget(1, self._advanced)
+            values, self._values = self._values, {}
+            self.show_values(values)
+        if self._advanced:
+            self._advanced.setVisible(unfolded)
         self.more.setText("Fewer settings" if unfolded else "More settings")
 
     def _grid(self, parameters: list[Parameter]) -> QWidget:

@@ -53,6 +53,7 @@ def test_arrow_keys_work_a_row_of_choices(titanic):
 
 
 def test_automatic_settings_say_their_value(titanic):
+    titanic.click("More settings")
     fields = titanic.sidebar.settings.form.fields
     assert fields["minsplit"].lineEdit().placeholderText() == "20 (automatic)"
     titanic.type(fields["minsplit"], "60")

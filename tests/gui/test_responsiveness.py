@@ -79,3 +79,18 @@ def test_cancel_stops_the_auc_of_many_classes():
     progress.cancel()
     with pytest.raises(Cancelled):
         hand_till(np.eye(3), np.arange(3), progress)
+
+
+def test_settings_that_are_made_on_unfolding_show_the_models_values(app):
+    app.open("titanic")
+    app.workspace.set_params("Leaves", minbucket=5)
+    app.click("More settings")
+    assert app.sidebar.settings.form.fields["minbucket"].text() == "5"
+
+
+def test_the_status_bar_says_when_code_is_being_compiled(app):
+    status = app.window.status
+    app.workspace.view_worker.submit(Job("", lambda _: status.compiling.emit(True)))
+    app.wait_until(lambda: "compiling" in status.text.text() and status.bar.isVisible())
+    status.compiling.emit(False)
+    app.wait_until(lambda: not status.bar.isVisible())

@@ -56,6 +56,7 @@ def test_a_cost_of_a_thousand_is_not_taken_for_one(app):
 
 def test_an_empty_field_steps_from_what_it_stands_for(app):
     app.open("titanic")
+    app.click("More settings")
     rows = app.sidebar.settings.form.fields["minbucket"]
     QTest.keyClick(rows, Qt.Key.Key_Up)
     assert 7 < rows.value <= 10

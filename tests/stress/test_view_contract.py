@@ -55,4 +55,4 @@ def test_with_no_model_every_view_draws_or_offers_a_way_on(app, faults, tmp_path
 def test_a_classifier_left_with_a_number_to_predict_offers_no_setting_by_class(app, tmp_path):
     open_table(app, tmp_path, 0)
     app.add("lda")
-    assert "priors" not in app.sidebar.settings.form.fields
+    assert "priors" not in [parameter.name for parameter in app.sidebar.settings.form.parameters]
