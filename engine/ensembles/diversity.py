@@ -6,13 +6,14 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
+from engine.data.schema import Schema
 from engine.ensembles.members import misses, out_of_bag
 from engine.folds import Validation, assign_folds, held_out
 from engine.models.abilities import OutOfBag
 from engine.models.forest import usual_tried
 from engine.models.registry import learner
 from engine.progress import Progress
-from engine.selecting import at_most
+from engine.selecting import at_most, largest
 from engine.trees.abilities import Bagged
 from engine.trees.routing import route_grove
 
@@ -36,6 +37,17 @@ class Diversity:
 class Sweep:
     forests: dict[int, Diversity]  # by m; bagging is the largest
     rows: int
+
+
+def commonest_roots(forests: list[Diversity], schema: Schema, most: int) -> tuple[list[str], Ints]:
+    """The predictors that most often take the root, the rest as one, and each forest's count of them."""
+    roots = np.array([forest.roots for forest in forests])
+    order = largest(roots.sum(axis=0), int(roots.any(axis=0).sum()))
+    if len(order) <= most:
+        return [schema.names[j] for j in order], roots[:, order]
+    top, rest = np.split(order, [most - 1])
+    names = [*(schema.names[j] for j in top), f"{len(rest):,} others"]
+    return names, np.column_stack([roots[:, top], roots[:, rest].sum(axis=1)])
 
 
 def usual_values(width: int) -> dict[str, int]:

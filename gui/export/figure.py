@@ -44,8 +44,7 @@ _MARGIN = 8
 _SHARPNESS = 3  # pixels to one on screen: about 300 dots an inch
 _MOST_PIXELS = 40_000_000
 _LONGEST_SIDE = 30_000
-_VERBS = "click|choose|drag|pick|point|press|select|try|move"
-_INSTRUCTION = re.compile(rf"(:|(?<=\.)) ({_VERBS}) .*?(\.(?= |$)|$)", re.IGNORECASE)
+_INSTRUCTION = re.compile(r"(?<=\.) (Click|Choose|Drag|Pick|Point|Press|Select|Try|Move) .*?(\.(?= |$)|$)")
 _CONTROLS = (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit)
 
 
@@ -76,7 +75,7 @@ class Figure:
     """Make it and use it within `on_paper`."""
 
     def __init__(self, card: Card) -> None:
-        self.title = without_instructions(card.title)
+        self.title = card.title
         header = card.header.geometry()
         below = [child for child in _children(card) if child.y() > header.bottom()]
         self._parts = [(isinstance(each, QScrollArea) and each.widget()) or each for each in below]

@@ -136,7 +136,7 @@ class BootstrapView(View):
         )
         if (place := self.grid.ringed) is not None:
             text += f" Row {bag.row_ids[place] + 1:,} (ringed) was {_times(int(bag.draws[place]))}."
-        bent = "The classes are weighted, so rows are not drawn evenly and the share need not be near 63%."
+        bent = "The rows have weights, so they are not drawn evenly and the share need not be near 63%."
         self.say(text, bent if bag.expected is None else "")
 
     def _scrub(self) -> None:

@@ -6,16 +6,24 @@ from functools import partial
 import numpy as np
 
 from engine.ensembles.comparing import forests_by_m
-from engine.ensembles.diversity import TREES, Diversity, Sweep, sweep, usual_values, values_to_try
+from engine.ensembles.diversity import (
+    TREES,
+    Diversity,
+    Sweep,
+    commonest_roots,
+    sweep,
+    usual_values,
+    values_to_try,
+)
 from engine.evaluation.text import error_text
 from engine.models.forest import usual_tried
 from engine.run import Spec
-from engine.selecting import largest
 from engine.wording import fixed
 from gui.theme import theme
 from gui.view import Missing, View
 from gui.widgets.card import Card
 from gui.widgets.controls import Segments, button, column, row
+from gui.widgets.error_axis import set_error_axis
 from gui.widgets.glossary import TermLabel
 from gui.widgets.legend import Key
 from gui.widgets.plot import DASHED, SOLID, Plot
@@ -23,6 +31,7 @@ from gui.widgets.ranked_bars import RankedBars, Series
 from gui.workspace import Workspace
 
 _MOST_ROOTS = 9
+_M = "m, the predictors that a split may try"
 
 
 class DecorrelationView(View):
@@ -33,8 +42,8 @@ class DecorrelationView(View):
         self._schema: object = None
         self.tried = Segments("Predictors a split (m)", on_pick=lambda _: self.redraw())
         self.roots = RankedBars(f"Trees, of {TREES}")
-        self.correlation = Plot("m", "Correlation ρ", draggable=True)
-        self.errors = Plot("m", draggable=True)
+        self.correlation = Plot(_M, "Correlation ρ", draggable=True)
+        self.errors = Plot(_M, draggable=True)
         for plot in (self.correlation, self.errors):
             plot.dragged.connect(self._drag)
             plot.stepped.connect(self._step)
@@ -93,16 +102,11 @@ class DecorrelationView(View):
         if not grown:
             self.roots.show_bars([])
             return
-        totals = np.sum([each.roots for each, _, _ in grown], axis=0)
-        order = largest(totals, int(np.count_nonzero(totals)))
-        top, rest = np.split(order, [_MOST_ROOTS - (len(order) > _MOST_ROOTS)])
-        names = [self.data.schema.names[j] for j in top] + [f"{len(rest):,} others"] * bool(len(rest))
-        series = []
-        for each, _, colour in grown:
-            counts = np.append(each.roots[top], each.roots[rest].sum())[: len(names)]
-            series.append(
-                Series(counts.astype(float), colour, [str(count) if count else "" for count in counts])
-            )
+        names, counts = commonest_roots([each for each, _, _ in grown], self.data.schema, _MOST_ROOTS)
+        series = [
+            Series(own.astype(float), colour, [str(count or "") for count in own])
+            for own, (_, _, colour) in zip(counts, grown, strict=True)
+        ]
         self.roots.show_bars(names, *series, limit=TREES)
         self.roots.set_legend([Key(f"{name}, m = {each.tried:,}", colour) for each, name, colour in grown])
 
@@ -132,10 +136,7 @@ class DecorrelationView(View):
                 and known[forests.index(chosen)]
             ):
                 plot.handle(math.log(chosen.tried), heights[forests.index(chosen)])
-        label = "m, the predictors that a split may try"
-        self.correlation.set_labels(label, "Correlation ρ")
-        self.errors.set_labels(label, "Error rate, %" if self.data.schema.classes else "Mean squared error")
-        self.errors.set_axis("left", scale=100 if self.data.schema.classes else 1)
+        set_error_axis(self.errors, self.data.schema)
         self.errors.set_legend(
             [
                 Key("One tree", colours.muted, dash=DASHED),

@@ -16,6 +16,7 @@ from gui.view import Missing, View
 from gui.widgets.add_model_menu import COMPARE_TIP, compare_ensembles
 from gui.widgets.card import Card
 from gui.widgets.controls import button, check_box, column
+from gui.widgets.error_axis import set_error_axis
 from gui.widgets.legend import Key
 from gui.widgets.plot import DASHED, DOTTED, SOLID
 from gui.widgets.stage_plot import Dot, StagePlot
@@ -93,10 +94,7 @@ class GrowthView(View):
         self.plot.begin(
             max([stages, *self._awaited()]), _y_range(heights, self.log.isChecked()), self.log.isChecked()
         )
-        self.plot.set_labels(
-            "Trees, or boosting rounds", "Error rate, %" if self._by_classes else "Mean squared error"
-        )
-        self.plot.set_axis("left", scale=100 if self._by_classes else 1)
+        set_error_axis(self.plot, self.data.schema)
         self._lines, self._growing = lines, {}
         for model, partition in lines:
             self._draw(model, partition)
@@ -115,10 +113,6 @@ class GrowthView(View):
         selected = [k for k, model in enumerate(self.models) if model.entry.id == self.workspace.selected]
         self.table.choose_row(selected[0] if selected else None)
 
-    @property
-    def _by_classes(self) -> bool:
-        return bool(self.data.schema.classes)
-
     def _gather(self) -> list[Curves]:
         found = []
         trees = tuple(run for _, run in self.workspace.runs if is_one_tree(run.model))
@@ -130,6 +124,8 @@ class GrowthView(View):
             if fit.growing:
                 partition = Partition.OUT_OF_BAG if fit.growing.out_of_bag else Partition.TRAINING
                 found.append(Curves(entry, {partition: fit.growing.errors}, growing=True))
+            elif fit.outdated:
+                continue  # its errors are those of earlier settings
             elif fit.run and isinstance(fit.run.model, Staged):
                 curves = {
                     p.partition: p.staged_errors for p in fit.run.predictions if p.staged_errors is not None
@@ -201,7 +197,7 @@ class GrowthView(View):
             self.say("The curves fill in as the trees grow.")
             return
         stage, best = self.plot.stage, model.best
-        measure = "an error rate" if self._by_classes else "a mean squared error"
+        measure = "an error rate" if self.data.schema.classes else "a mean squared error"
         text = (
             f"With {counted(min(stage, model.stages), 'tree')}, {model.entry.name} has {measure} of "
             f"{error_text(self.data.schema, model.at(best, stage))} on the {best} rows"

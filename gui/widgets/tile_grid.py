@@ -38,7 +38,7 @@ class TileGrid(Plot):
         self.ringed: int | None = None
         self._tiles: Sequence[Tile] = ()
         self._marked: Bools = np.zeros(0, bool)
-        self._columns, self._side, self._shown = 1, 1.0, 0
+        self.columns, self._side, self._shown = 1, 1.0, 0
         self._picture = Canvas(self, self._paint_tiles)
         self._overlay = Canvas(self, self._paint_overlay)
         self.box.sigResized.connect(self._lay_out)
@@ -61,21 +61,18 @@ class TileGrid(Plot):
     def hold(self, held: bool) -> None:
         keep_as_picture(self._picture, held)
 
-    def spot(self, index: int) -> tuple[float, float]:
-        return index % self._columns + 0.5, index // self._columns + 0.5
-
     def _lay_out(self) -> None:
         count, width, height = len(self.kinds), self.box.width(), self.box.height()
         if count and min(width, height) >= 1:
             side = float(min(int(math.sqrt(width * height / count)), theme.px(_LARGEST), int(width)) or 1)
             while side > 1 and math.ceil(count / (width // side)) * side > height:
                 side -= 1  # whole pixels keep the tiles crisp and even
-            self._side, self._columns = side, int(width // side)
+            self._side, self.columns = side, int(width // side)
             self.box.setRange(xRange=(0, width / side), yRange=(0, height / side), padding=0)
         self._picture.update()
 
     def _cells(self, places: Ints | list[int], margin: float) -> list[QRectF]:
-        side, (lines, columns) = self._side, np.divmod(places, self._columns)
+        side, (lines, columns) = self._side, np.divmod(places, self.columns)
         corners = zip((columns * side + margin).tolist(), (lines * side + margin).tolist(), strict=True)
         return [QRectF(x, y, side - 2 * margin, side - 2 * margin) for x, y in corners]
 
@@ -103,7 +100,7 @@ class TileGrid(Plot):
         self._outline(painter, np.flatnonzero(self._marked), 1)
 
     def _paint_overlay(self, painter: QPainter) -> None:
-        line, place = divmod(self._shown, self._columns)
+        line, place = divmod(self._shown, self.columns)
         side, width, veil = self._side, self.box.width(), faded(theme.colours.surface, 0.88)
         if self._shown < len(self.kinds):
             painter.fillRect(QRectF(place * side, line * side, width, side), veil)
@@ -117,8 +114,8 @@ class TileGrid(Plot):
         painter.drawRects(self._cells(places, 1))
 
     def _press(self, x: float, y: float) -> None:
-        if 0 <= x < self._columns:
-            self._pick(math.floor(y) * self._columns + math.floor(x))
+        if 0 <= x < self.columns:
+            self._pick(math.floor(y) * self.columns + math.floor(x))
 
     def _pick(self, index: int) -> None:
         if 0 <= index < len(self.kinds):

@@ -12,7 +12,8 @@ from tests.gui.driver import Driver
 @pytest.fixture(scope="session")
 def application(qapp):
     set_up(qapp)
-    return qapp
+    yield qapp
+    qapp.clipboard().clear()  # what Python has put there would crash Qt once Python has ended
 
 
 @pytest.fixture

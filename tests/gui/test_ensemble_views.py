@@ -5,14 +5,20 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from engine.ensembles.diversity import Diversity, commonest_roots
 from engine.folds import Method, Validation
 from engine.run import Partition, Spec
 from engine.wording import percent
 from gui.widgets.card import Card
+from tests.support import dataset
 
 
 def curves(plot):
     return [item.getData()[1] for item in plot.drawn if type(item).__name__ == "PlotCurveItem"]
+
+
+def middle_of(grid, tile):
+    return tile % grid.columns + 0.5, tile // grid.columns + 0.5
 
 
 def open_with_few_folds(app, name):
@@ -83,7 +89,7 @@ def test_the_bootstrap_shows_marks_and_opens_any_member(app):
     assert (app.workspace.member, view.grid.kinds.tolist()) == (6, draws.tolist())
     assert percent(np.mean(draws > 0)) in view.caption
     twice = int(np.flatnonzero(draws == 2)[-1])
-    app.drag(view.grid, view.grid.spot(twice))
+    app.drag(view.grid, middle_of(view.grid, twice))
     assert f"Row {twice + 1} (ringed) was drawn twice" in view.caption
     app.click("Mark the out-of-bag rows")
     assert app.workspace.marks.row_ids.tolist() == np.flatnonzero(draws == 0).tolist()
@@ -101,7 +107,7 @@ def test_votes_pile_up_for_a_close_call(app):
     app.drag(view.plot, (20, 0.5))
     shares = run.model.predict_first(run.data.x[[case]], 20)[0]
     assert view.tally.series[0].texts == [str(round(20 * share)) for share in shares]
-    app.drag(view.grid, view.grid.spot(49))
+    app.drag(view.grid, middle_of(view.grid, 49))
     app.click("Only trees that never saw it")
     assert view.tally.series[0].values == pytest.approx(run.model.oob_scores[case])
     assert run.model.oob_scores[case].max() < 0.7
@@ -160,3 +166,17 @@ def test_partial_dependence_follows_the_predictor_and_the_positive_class(app):
     view = app.show("dependence")
     assert "probability of “yes”" in view.caption
     assert "at “female”" in view.caption
+
+
+def test_the_rarer_roots_are_counted_together():
+    forests = [Diversity(1, np.array(roots), 0, 0, 0) for roots in ([1, 6, 3, 0], [2, 5, 1, 2])]
+    names, counts = commonest_roots(forests, dataset("iris").schema, 3)
+    assert (names, counts.tolist()) == (["Sepal.Width", "Petal.Length", "2 others"], [[6, 3, 1], [5, 1, 4]])
+
+
+def test_a_curve_of_earlier_settings_goes_at_once(app):
+    open_with_few_folds(app, "iris")
+    app.add("bagging", trees=5)
+    view = app.show("growth")
+    app.workspace.set_params("Stumps", depth=1)
+    assert [line[0] for line in view.table.texts()[1:]] == ["Tree"]

@@ -92,3 +92,10 @@ def test_the_code_is_shown_and_saved_with_its_data(app, tmp_path):
         app.click("Save with the data…", dialog)
     assert (tmp_path / "kyphosis code" / "analysis.py").read_text(encoding="utf-8") == shown
     assert len((tmp_path / "kyphosis code" / "data.csv").read_text(encoding="utf-8").splitlines()) == 82
+
+
+def test_a_title_keeps_a_name_that_reads_like_an_instruction(app, tmp_path):
+    app.open("iris")
+    card = card_of(app.show("threshold"), "Scores by class")
+    card.set_title("Split: press < 3")
+    assert "Split: press < 3" in svg_texts(saved(app, card, "SVG", tmp_path / "f.svg"))

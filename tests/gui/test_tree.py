@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QImage, QPainter, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -34,7 +34,7 @@ def leaf_sizes(view):
 
 
 @pytest.fixture
-def words(monkeypatch):
+def words(monkeypatch, qtbot):
     """Paints a canvas and returns its texts with where they stand."""
     painted, paint = [], cards.paint_text
 
@@ -43,7 +43,9 @@ def words(monkeypatch):
         paint(painter, rect, text, *style)
 
     def read(canvas, action=None):
-        QTest.qWait(220)  # for the nodes to come to rest
+        qtbot.waitUntil(
+            lambda: canvas.findChild(QVariantAnimation).state() == QVariantAnimation.State.Stopped
+        )
         painted.clear()
         (action or canvas.grab)()
         return list(painted)

@@ -19,5 +19,4 @@ def test_a_table_sorts_by_value_and_copies_formulas_as_text(application):
     copied = QGuiApplication.clipboard().mimeData()
     assert copied.text() == "Name\tSize\nc\t-9\n'=1+1\t10\n<b>x</b>\tundefined\n"
     assert "&lt;b&gt;x&lt;/b&gt;" in copied.html()
-    QGuiApplication.clipboard().clear()
     table.close()

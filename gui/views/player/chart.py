@@ -11,6 +11,7 @@ from engine.run import Partition, Predictions
 from gui.theme import theme
 from gui.widgets.card import Card
 from gui.widgets.controls import Segments
+from gui.widgets.error_axis import set_error_axis
 from gui.widgets.legend import Key, model_key
 from gui.widgets.plot import DASHED, SOLID
 from gui.widgets.stage_plot import StagePlot
@@ -37,8 +38,7 @@ class RoundChart(Card):
 
     def _draw_says(self, says: Floats, colour: str) -> None:
         self.set_title("By round")
-        self.plot.set_labels("", "Say (α)")
-        self.plot.set_axis("left", scale=1)
+        self.plot.set_axis("left", title="Say (α)", scale=1)
         self.plot.begin(len(says), (0, float(says.max())), log=True)
         self.plot.error_bars([self.plot.place(k + 1) for k in range(len(says))], 0 * says, says, colour)
         self.plot.set_legend([])
@@ -60,8 +60,7 @@ class RoundChart(Card):
             (found.staged_errors, key) for found, key in curves.items() if found.staged_errors is not None
         ]
         heights = np.concatenate([errors[~np.isnan(errors)] for errors, _ in drawn] or [np.zeros(1)])
-        self.plot.set_labels("", name + ", %" * (name == "Error"))
-        self.plot.set_axis("left", scale=100 if name == "Error" else 1)
+        set_error_axis(self.plot, run.data.schema, brief=True)
         self.plot.begin(max(film.stages for film in films), (heights.min(), heights.max()), log=True)
         for errors, key in drawn:
             self.plot.curve(errors, key.colour, 1.6, key.dash or SOLID)
