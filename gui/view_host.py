@@ -6,7 +6,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from engine.data.prepare import Prepared
 from engine.errors import explain
+from gui.discarding import Bin
 from gui.fits import STOPPED
 from gui.theme import faded, theme
 from gui.view import Missing, View
@@ -17,6 +19,8 @@ from gui.workspace import Workspace
 
 # Quick work ends before the dimming would begin, so nothing flickers.
 _DIM_DELAY_MS = 120
+# Below this, what the user picked in a hidden view is worth more than the memory of its old rows.
+_LARGE_BYTES = 20_000_000
 
 
 class _Veil(QWidget):
@@ -32,6 +36,8 @@ class ViewHost(QWidget):
         self.live = False  # the view is on show and matches the workspace
         self._views: dict[str, tuple[View, QWidget]] = {}
         self._pictured: dict[str, object] = {}  # what each view last drew, of the work now open
+        self._drawn_from: dict[str, Prepared] = {}
+        self._bin = Bin(self)
         self._stack = QStackedWidget()
         self.empty = EmptyState()
         self._stack.addWidget(self.empty)
@@ -50,7 +56,8 @@ class ViewHost(QWidget):
         self._dim_soon = QTimer(self, singleShot=True, interval=_DIM_DELAY_MS)
         self._dim_soon.timeout.connect(self._veil.show)
 
-        workspace.replaced.connect(self._disown_pictures)
+        workspace.replaced.connect(self._forget_replaced_work)
+        workspace.changed.connect(self._forget_large_old_rows)
         workspace.changed.connect(self.refresh)
         theme.changed.connect(self.refresh)
         workspace.threshold_moved.connect(lambda: self._pass_on("threshold_moved"))
@@ -77,14 +84,33 @@ class ViewHost(QWidget):
 
     def forget_views(self) -> None:
         """Each view is built anew, with its controls at their defaults, when it is next shown."""
-        self.view, self.live = None, False
-        self._stack.setCurrentWidget(self.empty)
-        for view, page in self._views.values():
-            view.background.drop_unfinished()
-            self._stack.removeWidget(page)
-            # It keeps its parent until then. With none, Python would free it at once, in mid-event.
-            page.deleteLater()
-        self._views = {}
+        for key in list(self._views):
+            self._forget(key)
+
+    def _forget(self, key: str) -> None:
+        view, page = self._views.pop(key)
+        self._pictured.pop(key, None)
+        self._drawn_from.pop(key, None)
+        if view is self.view:
+            self.view, self.live = None, False
+            self._stack.setCurrentWidget(self.empty)
+        view.background.drop_unfinished()
+        self._stack.removeWidget(page)
+        self._bin.take(page)
+
+    def _forget_replaced_work(self) -> None:
+        """A view holds on to the rows and models that it last drew, so it goes when they do."""
+        table = self.workspace.analysis and self.workspace.analysis.table
+        for key, prepared in list(self._drawn_from.items()):
+            if self._views[key][0] is not self.view or prepared.table is not table:
+                self._forget(key)
+        self._pictured = dict.fromkeys(self._pictured)
+
+    def _forget_large_old_rows(self) -> None:
+        for key, prepared in list(self._drawn_from.items()):
+            old = prepared is not self.workspace.prepared and self._views[key][0] is not self.view
+            if old and prepared.data.x.nbytes > _LARGE_BYTES:
+                self._forget(key)
 
     def refresh(self) -> None:
         view, workspace = self.view, self.workspace
@@ -110,6 +136,8 @@ class ViewHost(QWidget):
         return view.missing()
 
     def _draw(self, view: View, page: QWidget) -> None:
+        assert self.workspace.prepared
+        self._drawn_from[view.objectName()] = self.workspace.prepared
         self.live = True
         view.setEnabled(True)
         self._stack.setCurrentWidget(page)
@@ -132,9 +160,6 @@ class ViewHost(QWidget):
         if not view.background.waiting:
             self._pictured[view.objectName()] = subject
         return self._pictured.get(view.objectName(), subject) == subject
-
-    def _disown_pictures(self) -> None:
-        self._pictured = dict.fromkeys(self._pictured)
 
     def _wait(self, view: View, page: QWidget) -> None:
         if self._stack.currentWidget() is page:

@@ -124,4 +124,6 @@ class Worker(QThread):
                 job.on_done(result)
             else:
                 job.on_error(problem)
+        # The worker's thread may be the last to hold the job, and must not be the one to free a widget.
+        job.work = job.on_done = job.on_error = job.on_preview = _ignore
         self.changed.emit()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from engine.evaluation import best
 from engine.evaluation.sketch import CurvePicture, threshold_text
 from engine.models.parameters import Number
+from engine.run import Run
 from gui.widgets.controls import NOTCHES, Label, Picker, boxed, row, slider
 from gui.widgets.glossary import TermLabel
 from gui.widgets.number_field import NumberField
@@ -153,8 +154,11 @@ class ThresholdBar(QWidget):
                 self._job.cancel()
             values = [self.fields[parameter.name].value for parameter in goal.parameters]
             find = partial(goal.find, self._picture.curve, *values)
-            self._job = self._workspace.view_worker.submit(Job(goal.title, lambda _: find(), self._arrive))
+            arrive = partial(self._arrive, self._workspace, self._workspace.run)
+            self._job = self._workspace.view_worker.submit(Job(goal.title, lambda _: find(), arrive))
 
-    def _arrive(self, threshold: float) -> None:
-        self._jumped_to = threshold
-        self._workspace.set_threshold(threshold)
+    def _arrive(self, workspace: Workspace, run: Run | None, threshold: float) -> None:
+        """By now other work may be open, and this bar may be gone."""
+        if run and workspace.run and workspace.run.model is run.model:
+            self._jumped_to = threshold
+            workspace.set_threshold(threshold)

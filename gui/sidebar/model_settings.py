@@ -10,6 +10,7 @@ from engine.data.prepare import Prepared
 from engine.data.schema import Task
 from engine.models.registry import learner
 from engine.run import BALANCE, CALIBRATE
+from gui.discarding import Bin
 from gui.widgets.controls import IconButton, Label, ShortLabel, column, row
 from gui.widgets.parameter_form import ParameterForm
 from gui.workspace import Workspace
@@ -25,6 +26,8 @@ class ModelSettings(QWidget):
         self.form: ParameterForm | None = None
         self._made_for: tuple[int, str, Prepared] | None = None
         self._edits: dict[str, Any] = {}
+        self._unfolded = False
+        self._bin = Bin(self)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.apply_edits)
         self._title = ShortLabel(role="heading")
@@ -52,6 +55,8 @@ class ModelSettings(QWidget):
     def _follow(self) -> None:
         entry, fit, prepared = self.workspace.entry, self.workspace.fit, self.workspace.prepared
         self.setVisible(entry is not None)
+        if entry is None:
+            self._drop_form()
         if entry is None or fit is None or prepared is None:
             return
         spec = entry.spec
@@ -62,8 +67,8 @@ class ModelSettings(QWidget):
                 self._follow()
                 return
             self._edits = {}
-            self._made_for = entry.id, spec.learner, prepared
             self._new_form(spec.learner, prepared)
+            self._made_for = entry.id, spec.learner, prepared
         assert self.form
         self.form.show_values({**spec.settings, **self._edits})
         self._title.setText(entry.name)
@@ -76,12 +81,13 @@ class ModelSettings(QWidget):
             label.show_text(text)
 
     def _new_form(self, key: str, prepared: Prepared) -> None:
-        old = self.form
-        self.form = ParameterForm(
-            (*learner(key).parameters, *_FOR_ANY_MODEL), prepared, bool(old and old.unfolded)
-        )
+        self._drop_form()
+        self.form = ParameterForm((*learner(key).parameters, *_FOR_ANY_MODEL), prepared, self._unfolded)
         self.form.edited.connect(self._edited)
         self._column.insertWidget(1, self.form)
+
+    def _drop_form(self) -> None:
+        old, self.form, self._made_for = self.form, None, None
         if old:
-            old.hide()
-            old.deleteLater()
+            self._unfolded = old.unfolded
+            self._bin.take(old)

@@ -54,7 +54,10 @@ class PrevalenceView(CutView):
         lines = Card("These move with the prevalence", self.plot, term="prevalence")
         cards = row(left, lines, self.metrics.in_card(), stretch=(34, 38, 28))
         self.setLayout(column(self.bar, chooser, cards, stretch=cards))
-        workspace.replaced.connect(lambda: setattr(self, "_chosen", None))
+        workspace.replaced.connect(self._forget_choice)
+
+    def _forget_choice(self) -> None:
+        self._chosen = None
 
     @property
     def prevalence(self) -> float:

@@ -14,6 +14,7 @@ def test_a_new_sample_refits_both_models_and_generated_data_adds_the_parts(app, 
 
     assert view.parts.isHidden() and "only on generated data" in view.caption
     app.click("Generate data")
+    view = app.host.view
     found = view.parts.found
     assert "drawn afresh" in view.caption and found.parameter.name == "depth"
     assert found.bias_squared[0] > 5 * found.bias_squared[-1] and found.variance[-1] > found.variance[0]

@@ -149,7 +149,7 @@ def test_the_users_own_data_is_never_painted_or_replaced_unasked(app, monkeypatc
     assert app.workspace.analysis.table is table
     monkeypatch.setattr(app.window.documents, "may_discard", lambda: True)
     app.click("Generate data")
-    assert isinstance(app.workspace.analysis.table, GeneratedTable) and view.brush.isVisible()
+    assert isinstance(app.workspace.analysis.table, GeneratedTable) and app.host.view.brush.isVisible()
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,8 @@ def test_a_value_is_adopted_by_button_click_or_key_without_tuning_again(app):
 
     app.open("penguins")
     app.workspace.set_params("Set depth", depth=2)
-    app.show("tuning")
+    view = app.show("tuning")
+    app.pick(view.setting, "Depth")
     assert view.curve.values[-1] == 12 and view.warning == ""
 
 

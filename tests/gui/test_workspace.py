@@ -236,8 +236,9 @@ def test_a_picture_of_the_last_table_takes_no_clicks(app):
     app.show("map")
     earlier = app.workspace.snapshot()
     app.open("titanic")
-    view = app.show("map")
+    app.show("map")
     app.workspace.restore(earlier)
+    view = app.host.view
     assert view.background.waiting
     assert not view.isEnabled()
     app.settle()

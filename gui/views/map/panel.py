@@ -78,27 +78,18 @@ class Panel(MapCard):
 
     def release(self, x: float, y: float, rows_first: bool) -> None:
         workspace, scatter = self._workspace, self.plot.scatter
-        if not (scatter and self._is_current(scatter)):
+        if not (scatter and _is_current(workspace, scatter)):
             return
         row, node = self.plot.row_at(x, y), self._node_at(x, y)
         if self._has_moved(x, y):
-            box = self._corner, (x, y)
-            workspace.view_worker.submit(
-                Job("Marking rows", lambda _: scatter.ids_within(*box), partial(self._mark_box, scatter))
-            )
+            box, mark = (self._corner, (x, y)), partial(_mark_box, workspace, scatter)
+            workspace.view_worker.submit(Job("Marking rows", lambda _: scatter.ids_within(*box), mark))
         elif row is not None and (rows_first or node is None):
             row_ids = scatter.data.row_ids[[row]]
             workspace.mark(Marks(row_ids, f"row {row_ids[0] + 1:,}"))
             workspace.set_case(int(row_ids[0]))
         else:
             self.choose_node(None if node == self.node else node)
-
-    def _mark_box(self, scatter: Scatter, row_ids: Ints) -> None:
-        if self._is_current(scatter):
-            self._workspace.mark(Marks(row_ids, "a box on the map"))
-
-    def _is_current(self, scatter: Scatter) -> bool:
-        return self._workspace.prepared is not None and scatter.data is self._workspace.prepared.data
 
     def _has_moved(self, x: float, y: float) -> bool:
         return (self.plot.pixel(x, y) - self.plot.pixel(*self._corner)).manhattanLength() >= _SHORTEST_DRAG
@@ -130,3 +121,13 @@ class Panel(MapCard):
 
     def _hover(self, x: float, y: float) -> None:
         self.plot.setToolTip(tooltip(self.describe(x, y)))
+
+
+def _mark_box(workspace: Workspace, scatter: Scatter, row_ids: Ints) -> None:
+    """The panel may be gone by now."""
+    if _is_current(workspace, scatter):
+        workspace.mark(Marks(row_ids, "a box on the map"))
+
+
+def _is_current(workspace: Workspace, scatter: Scatter) -> bool:
+    return workspace.prepared is not None and scatter.data is workspace.prepared.data
