@@ -37,6 +37,7 @@ _MOST_RECENT = 8
 class Documents(QObject):
     recent_changed = Signal()
     discarding = Signal()  # before the user is asked whether the work on show may go
+    discarding_refused = Signal()
     lesson_asked = Signal(Path)
 
     def __init__(self, workspace: Workspace, window: "MainWindow") -> None:
@@ -187,7 +188,9 @@ class Documents(QObject):
 
     def may_discard(self) -> bool:
         self.discarding.emit()
-        return self.keeper.may_discard()
+        if not (agreed := self.keeper.may_discard()):
+            self.discarding_refused.emit()
+        return agreed
 
     def close(self) -> None:
         if self.may_discard():

@@ -68,7 +68,9 @@ def announce(widget: QWidget, message: str) -> None:
 
 def _last_folder() -> str:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    return str(settings().value("files/folder", documents))
+    folder = Path(str(settings().value("files/folder", documents)))
+    # Qt would offer the name of a missing folder as that of the file.
+    return str(folder if folder.is_dir() else Path.home())
 
 
 def remember_folder(path: Path) -> None:

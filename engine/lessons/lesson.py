@@ -10,6 +10,7 @@ from engine.errors import UserError
 from engine.folds import Validation
 from engine.lessons.phrases import Comparison, Mention, Template
 from engine.maps.generated import Recipe
+from engine.models.parameters import Parameter
 from engine.run import Partition, Spec
 from engine.wording import quoted
 
@@ -68,7 +69,7 @@ class Step:
     task: Task | None
     explanation: Template
     claims: tuple[Comparison, ...]  # what the words take to be true at the end
-    offer: tuple[str, ...]  # the selected model's settings that the panel offers
+    offer: tuple[Parameter, ...]  # the selected model's settings that the panel offers
 
 
 @dataclass(frozen=True)

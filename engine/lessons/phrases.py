@@ -41,7 +41,7 @@ class Mention:
     @property
     def title(self) -> str:
         name = QUANTITIES[self.quantity].title or self.detail
-        return f"{name} ({self.partition} rows)" if self.partition else name
+        return f"{name} ({self.partition})" if self.partition else name
 
     def worded(self, value: float | None) -> str:
         if value is None:

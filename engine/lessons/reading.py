@@ -70,7 +70,8 @@ def _step(
     task = (
         Task(words("task"), read_comparison(fields.need("goal", str), models)) if "task" in fields else None
     )
-    settings = (*learner(start.models[start.selected][1].learner).parameters, BALANCE, CALIBRATE)
+    parameters = (*learner(start.models[start.selected][1].learner).parameters, BALANCE, CALIBRATE)
+    settings = {each.name: each for each in parameters}
     return Step(
         number,
         fields.need("title", str),
@@ -81,7 +82,7 @@ def _step(
         task,
         read_template(fields.get("explanation", str, ""), models),
         tuple(read_comparison(claim, models) for claim in fields.texts("claims")),
-        tuple(one_of("setting", name, [each.name for each in settings]) for name in fields.texts("offer")),
+        tuple(settings[one_of("setting", name, list(settings))] for name in fields.texts("offer")),
     )
 
 

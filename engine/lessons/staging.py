@@ -106,7 +106,8 @@ def judge(staged: Staged, project: Project, row: int) -> Verdict:
     goal, now = staged.step.task.goal, Situation(project, row, staged.start)
     watched = goal.mentions[0]
     value = now.read(watched)
-    reading = "" if value is None else f"{watched.title}: {watched.worded(value)}"
+    in_its_field = watched.quantity == "setting" and any(p.name == watched.detail for p in staged.step.offer)
+    reading = "" if value is None or in_its_field else f"{watched.title}: {watched.worded(value)}"
     met = goal.holds(now.read)
     return Verdict(met, reading, staged.step.explanation.filled(now.read) if met else "")
 

@@ -1,21 +1,24 @@
 """A step's question or task, and the means to answer it."""
 
-from dataclasses import replace
 from functools import partial
-from string import ascii_uppercase
-from typing import Any
+from string import ascii_lowercase
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
-from engine.analysis import ModelEntry
-from engine.lessons.lesson import Step
 from engine.lessons.staging import Staged
-from engine.models.registry import learner
-from engine.run import BALANCE, CALIBRATE
+from gui.lessons.offered import OfferedSettings
+from gui.theme import theme
 from gui.widgets.controls import Label, boxed, button, column, row
-from gui.widgets.parameter_form import ParameterForm
 from gui.workspace import Workspace
+
+TICK = "  ✓"
+_SETTINGS_WIDTH = 220
+
+
+def _one_line(label: Label, more: str = "") -> int:
+    label.ensurePolished()
+    return label.fontMetrics().horizontalAdvance(label.text() + more)
 
 
 def direction(across: bool) -> QBoxLayout.Direction:
@@ -42,6 +45,9 @@ class ChoiceButton(QPushButton):
     def minimumSizeHint(self) -> QSize:
         return self._row.minimumSize()
 
+    def unwrapped_width(self) -> int:
+        return self.letter.minimumWidth() + _one_line(self._words) + 24
+
     def close_as(self, right: bool, picked: bool) -> None:
         self.setEnabled(right or picked)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -49,36 +55,6 @@ class ChoiceButton(QPushButton):
         if right or picked:
             self.letter.setText("✓" if right else "✗")
             self.setAccessibleDescription("The right answer" if right else "Your answer, which is wrong")
-
-
-class OfferedSettings(ParameterForm):
-    """A few settings of the step's model, so that the sidebar can stay away."""
-
-    def __init__(self, step: Step, workspace: Workspace) -> None:
-        self._model_id = step.start.selected
-        self._learner = step.start.models[self._model_id][1].learner
-        known = {each.name: each for each in (*learner(self._learner).parameters, BALANCE, CALIBRATE)}
-        assert workspace.prepared
-        super().__init__([replace(known[name], advanced=False) for name in step.offer], workspace.prepared)
-        self._workspace = workspace
-        self.edited.connect(self._apply)
-        workspace.changed.connect(self._follow)
-        self._follow()
-
-    def _entry(self) -> ModelEntry | None:
-        entry = self._workspace.analysis.model(self._model_id) if self._workspace.analysis else None
-        return entry if entry and entry.spec.learner == self._learner else None
-
-    def _follow(self) -> None:
-        self.setEnabled((entry := self._entry()) is not None)
-        if entry:
-            self.show_values(entry.spec.settings)
-
-    def _apply(self, name: str, value: Any) -> None:
-        if entry := self._entry():
-            self._workspace.edit_model(
-                "Change settings", replace(entry, spec=entry.spec.with_settings({name: value}))
-            )
 
 
 class Asking(QWidget):
@@ -89,8 +65,7 @@ class Asking(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.answered = False
-        self.answered_by_doing = False
+        self.answered = False  # or, of a task, done at least once
         self.choices: list[ChoiceButton] = []
         self.settings: OfferedSettings | None = None
         self.prompt = Label(role="heading", wrap=True)
@@ -108,6 +83,7 @@ class Asking(QWidget):
         self._box = column(self.prompt, self._changing, self._typing, self._last)
         self.setLayout(self._box)
         self._strip = False
+        self._widest_reading = 0
 
     def arrange(self, strip: bool) -> None:
         """In a strip, everything stands in one line."""
@@ -115,22 +91,31 @@ class Asking(QWidget):
         for box in (self._box, self._changing):
             box.setDirection(direction(across=strip))
         self._box.setSpacing(12 if strip else 6)
-        shares = (4, 9, 0, 0) if self.choices else (4, 3 * bool(self.settings), 2, 2 * self.answered_by_doing)
-        for index, share in enumerate(shares):
-            self._box.setStretch(index, share * strip)
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """Each part gets its share by the length of its words, so that none wraps until all must."""
+        widths = [choice.unwrapped_width() for choice in self.choices]
+        for choice, width in zip(self.choices, widths, strict=True):
+            self._changing.setStretchFactor(choice, width * self._strip)
+        reading = self._widest_reading and self._widest_reading + self.show_me.sizeHint().width()
+        changing = sum(widths) + theme.px(_SETTINGS_WIDTH) * bool(self.settings)
+        for index, share in enumerate((_one_line(self.prompt), changing, 0, reading)):
+            self._box.setStretch(index, share * self._strip)
 
     def ask(self, staged: Staged) -> None:
         step = staged.step
         self.clear()
-        self.answered, self.answered_by_doing = False, step.task is not None
+        self.answered = False
         self.choices = [
-            ChoiceButton(letter, text) for letter, text in zip(ascii_uppercase, staged.choices, strict=False)
+            ChoiceButton(f"{letter})", text)
+            for letter, text in zip(ascii_lowercase, staged.choices, strict=False)
         ]
         for number, choice in enumerate(self.choices, 1):
             choice.clicked.connect(partial(self._choose, number))
         self.settings = OfferedSettings(step, self._workspace) if step.offer else None
         for each in filter(None, [self.settings, *self.choices]):
-            self._changing.addWidget(each, 1)
+            self._changing.addWidget(each)
         self.prompt.show_text(staged.prompt)
         self.field.clear()
         self.field.setPlaceholderText("Your guess")
@@ -140,7 +125,8 @@ class Asking(QWidget):
         self.show_me.setText("Show me" if step.task else "Show the answer")
         self.show_me.setVisible(bool(staged.prompt))
         self.hint("")
-        self.arrange(self._strip)
+        self._widest_reading = 0
+        self._share_width()
         self.setVisible(bool(staged.prompt or step.offer))
 
     def in_tab_order(self) -> list[QWidget]:
@@ -156,12 +142,18 @@ class Asking(QWidget):
 
     def hint(self, text: str) -> None:
         self.reading.show_text(text)
+        # It only grows, with room to spare, so that nothing shifts during a drag.
+        if text and _one_line(self.reading) > self._widest_reading:
+            self._widest_reading = _one_line(self.reading, 2 * TICK)
+            self._share_width()
 
     def close_question(self, answer: float | None, guess: float | None) -> None:
         self.answered = True
         for number, choice in enumerate(self.choices, 1):
             choice.close_as(number == answer, number == guess)
         self._typing.setEnabled(False)
+        if guess is None:
+            self._typing.hide()
         self.show_me.hide()
         self.hint("")
 

@@ -27,11 +27,14 @@ class Course(QObject):
         self._window = window
         self._aside: Aside | None = None
         self._opening: Job | None = None
+        self._interrupted: tuple[Path, int] | None = None
         self._had_sidebar = True
         self._presenting = theme.presenting
         window.documents.lesson_asked.connect(self.open)
         # Whatever is about to replace the work on show must ask about the user's own, not the lesson's.
-        window.documents.discarding.connect(self.leave)
+        window.documents.discarding.connect(self._interrupt)
+        window.documents.discarding_refused.connect(self._resume)
+        window.workspace.failed.connect(self._stay_out)
         theme.changed.connect(self._follow_presenting)
 
     @property
@@ -78,6 +81,18 @@ class Course(QObject):
             self._window.documents.keeper.bring_back(aside)
             self._window.menus.appearance.sidebar.setChecked(self._had_sidebar)
             self.changed.emit()
+
+    def _interrupt(self) -> None:
+        self._interrupted = (self.player.lesson.path, self.player.index) if self.active else None
+        self.leave()
+
+    def _resume(self) -> None:
+        if self._interrupted:
+            self.open(*self._interrupted)
+
+    def _stay_out(self) -> None:
+        """If the work could not be saved, it stays on show with the reason."""
+        self._interrupted = None
 
     def _enter(self, opened: tuple["Stage", "Staged"]) -> None:
         if self._aside is None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.lessons.catalogue import catalogue
@@ -20,11 +20,9 @@ class LessonsMenu(QMenu):
         self.addSeparator()
         self.addAction("&Open a lesson file…", course.ask_and_open)
         self.addSeparator()
-        self._next = self.addAction("&Next step", lambda: course.player.move(1))
-        self._previous = self.addAction("&Previous step", lambda: course.player.move(-1))
         self._in_a_lesson = [
-            self._next,
-            self._previous,
+            self.addAction("&Next step", QKeySequence("Alt+Right"), lambda: course.player.move(1)),
+            self.addAction("&Previous step", QKeySequence("Alt+Left"), lambda: course.player.move(-1)),
             self.addAction("&Show me", QKeySequence("Ctrl+Return"), lambda: course.player.reveal()),
             self.addAction(
                 "&Go to the lesson panel", QKeySequence("F6"), lambda: course.player.panel.take_focus()
@@ -35,6 +33,10 @@ class LessonsMenu(QMenu):
             self.addAction("&Read the file again", course.reopen),
             self.addAction("&Leave the lesson", course.leave),
         ]
+        self._clicker = [
+            QShortcut(QKeySequence("PgDown"), parent.window(), lambda: course.player.advance()),
+            QShortcut(QKeySequence("PgUp"), parent.window(), lambda: course.player.move(-1)),
+        ]
         course.changed.connect(self._follow)
         theme.changed.connect(self._follow)
         self._follow()
@@ -43,8 +45,5 @@ class LessonsMenu(QMenu):
         for action in self._in_a_lesson:
             action.setEnabled(self._course.active)
         # A presenter's clicker sends the page keys. At a desk they belong to the tables.
-        for action, arrow, page in (
-            (self._next, "Alt+Right", "PgDown"),
-            (self._previous, "Alt+Left", "PgUp"),
-        ):
-            action.setShortcuts([QKeySequence(key) for key in (arrow, page)[: 1 + theme.presenting]])
+        for shortcut in self._clicker:
+            shortcut.setEnabled(self._course.active and theme.presenting)

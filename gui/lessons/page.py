@@ -5,7 +5,7 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from engine.lessons.staging import Staged, Verdict
-from gui.lessons.asking import Asking, direction
+from gui.lessons.asking import TICK, Asking, direction
 from gui.theme import theme
 from gui.widgets.controls import Label, boxed, column, scrolling
 from gui.workspace import Workspace
@@ -94,8 +94,9 @@ class Page(QWidget):
 
     def show_verdict(self, verdict: Verdict, settled: bool) -> None:
         """During a drag only the reading moves. The explanation stands for as long as it is true."""
-        self.asking.hint(verdict.reading + "  ✓" * verdict.met)
+        self.asking.hint(verdict.reading + TICK * verdict.met)
         if settled:
+            self.asking.answered |= verdict.met
             self._explain("Done." * verdict.met, verdict.explanation)
 
     def show_unchecked(self, problem: str) -> None:

@@ -2,9 +2,10 @@
 
 from functools import partial
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QMenu, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QWidget
 
 from engine.lessons.lesson import Lesson
 from engine.lessons.staging import Staged
@@ -13,10 +14,13 @@ from gui.lessons.page import UNLIMITED, Page
 from gui.text import button_text
 from gui.theme import theme
 from gui.widgets.controls import IconButton, Label, ShortLabel, boxed, button, row
-from gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from gui.main_window import MainWindow
 
 _WIDTH = 322
 _ROOM_FOR_VIEWS = 900
+_HEIGHT_FOR_ALL = 680  # in a lower window, a strip takes the room of the tabs and the status bar
 
 
 class Panel(QFrame):
@@ -24,12 +28,12 @@ class Panel(QFrame):
     moved = Signal(int)
     restarted = Signal()
     left = Signal()
-    crowding = Signal(bool)  # whether it takes height that the views can hardly spare
 
-    def __init__(self, body: QBoxLayout, workspace: Workspace) -> None:
+    def __init__(self, window: "MainWindow") -> None:
         super().__init__()
         self.setAccessibleName("Lesson")
-        self._body = body
+        self._window = window
+        self._sidebar_wanted = window.menus.appearance.sidebar
         self._arranged: tuple[object, ...] = ()
         self._titles: list[str] = []
         self._after_last = ""
@@ -37,7 +41,7 @@ class Panel(QFrame):
         self.strip = False
         self.name = ShortLabel(role="muted")
         self.title = Label(role="title", wrap=True)
-        self.page = Page(workspace)
+        self.page = Page(window.workspace)
         self.back = button("Back", partial(self.moved.emit, -1), tip="The previous step (Alt+Left)")
         self.place = button("", lambda: None, role="link", tip="Go to any step")
         self.steps = QMenu(self)
@@ -51,9 +55,11 @@ class Panel(QFrame):
         )
         self._grid = QGridLayout(self)
         self.hide()
-        body.addWidget(self)
-        self.window().installEventFilter(self)
-        theme.changed.connect(self._arrange)
+        window.body.addWidget(self)
+        window.installEventFilter(self)
+        # Before the sidebar comes and after it has gone, or the window would be widened to hold both.
+        for signal in (theme.changed, self._sidebar_wanted.changed, self._sidebar_wanted.toggled):
+            signal.connect(self._arrange)
 
     def begin(self, lesson: Lesson, after_last: str) -> None:
         self.name.setText(lesson.title)
@@ -103,16 +109,22 @@ class Panel(QFrame):
         return False
 
     def _arrange(self) -> None:
-        self.strip = strip = self.folded or self.window().width() < theme.px(_WIDTH + _ROOM_FOR_VIEWS)
-        self.crowding.emit(strip and not self.folded and not self.isHidden())
-        if self._arranged == (state := (strip, self.folded, theme.px(100))):
-            return
-        self._arranged = state
+        window, sidebar = self._window, self._window.workbench.sidebar
+        beside = sidebar.minimumWidth() * (self._sidebar_wanted.isChecked() or not sidebar.isHidden())
+        self.strip = self.folded or window.width() - beside < theme.px(_WIDTH + _ROOM_FOR_VIEWS)
+        low = window.height() < theme.px(_HEIGHT_FOR_ALL)
+        for bar in (window.workbench.views.strip, window.status):
+            bar.setHidden(self.strip and low and not self.folded and not self.isHidden())
+        if self._arranged != (state := (self.strip, self.folded, theme.px(100))):
+            self._arranged = state
+            self._take_shape(self.strip)
+
+    def _take_shape(self, strip: bool) -> None:
         self.setObjectName("strip" if strip else "panel")
         for part in (self, *self.findChildren(Label)):
             part.style().unpolish(part)
             part.style().polish(part)
-        self._body.setDirection(direction(across=not strip))
+        self._window.body.setDirection(direction(across=not strip))
         self.setMinimumWidth(0 if strip else theme.px(_WIDTH))
         self.setMaximumWidth(UNLIMITED if strip else theme.px(_WIDTH))
         self.page.setHidden(self.folded)

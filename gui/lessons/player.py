@@ -31,7 +31,7 @@ class Player(QObject):
         self._dragging = False
         self.index = 0
         self.staged: Staged | None = None  # None while a step is being set up, or if it could not be
-        self.panel = Panel(window.body, workspace)
+        self.panel = Panel(window)
         self.page = self.panel.page
         self.controls = ViewControls(self._host, workspace)
         self._checks = Background(workspace.view_worker, self)
@@ -40,7 +40,6 @@ class Player(QObject):
         self.panel.moved.connect(self._pressed)
         self.panel.restarted.connect(lambda: self.move(0))
         self.panel.left.connect(course.leave)
-        self.panel.crowding.connect(window.workbench.views.strip.setHidden)
         self.page.asking.chosen.connect(self._answer)
         self.page.asking.typed.connect(self._answer_typed)
         self.page.asking.gave_up.connect(self.reveal)
@@ -87,9 +86,17 @@ class Player(QObject):
     def reveal(self) -> None:
         """Does the task, or gives the answer."""
         if self.staged and self.staged.step.task:
+            self.page.asking.answered = True
             self._show_end(self.staged)
         elif self.staged and self.staged.step.question and not self.page.asking.answered:
             self._answer(None)
+
+    def advance(self) -> None:
+        """A clicker has one key for going on, so the answer comes before the next step."""
+        if self.staged and self.staged.prompt and not self.page.asking.answered:
+            self.reveal()
+        elif self._job is None:
+            self._pressed(1)
 
     # Steps
 

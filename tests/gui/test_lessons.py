@@ -153,7 +153,7 @@ def test_wrong_answers_are_told_so_and_the_picture_is_put_back(app):
     app.click("Next")
     app.click("75 / (75 + 19)")
     assert page.verdict.text() == "Not quite."
-    assert [choice.letter.text() for choice in page.asking.choices] == ["✗", "✓", "C"]
+    assert [choice.letter.text() for choice in page.asking.choices] == ["✗", "✓", "c)"]
 
 
 def test_a_step_is_the_same_however_it_is_reached(app):
@@ -200,12 +200,24 @@ def test_own_work_comes_back_with_its_history(app):
 @pytest.mark.parametrize("leaving", ["quit", "open"])
 def test_quitting_or_opening_a_file_asks_about_the_users_own_work(app, leaving):
     analysis, _ = own_work(app)
-    start(app, 2)
+    start(app, 2, 3)
     with answering("Cancel") as asked:
         app.window.close() if leaving == "quit" else app.window.documents.open(data_path("iris"))
     app.settle()
     assert "penguins.csv" in asked[0]
-    assert app.workspace.analysis == analysis and app.window.isVisible()
+    assert app.window.isVisible() and settled(app).panel.title.text() == "Start from the prediction"
+    app.click("Leave the lesson")
+    assert app.workspace.analysis == analysis and app.window.isWindowModified()
+
+
+def test_work_that_could_not_be_saved_stays_on_show_with_the_reason(app, tmp_path):
+    analysis, _ = own_work(app)
+    app.window.documents.keeper.document.path = tmp_path / "gone" / "mine.timberline"
+    start(app, 2)
+    with answering("Save"):
+        app.window.close()
+    app.settle()
+    assert app.workspace.analysis == analysis and app.window.banner.isVisible()
 
 
 def test_own_work_stays_autosaved_during_a_lesson(app):
@@ -284,3 +296,33 @@ def test_on_a_small_projector_the_lesson_is_a_strip(app):
     assert player.index == 5
     press(app, Qt.Key.Key_L, Qt.KeyboardModifier.ControlModifier)
     assert not player.page.isVisible() and app.window.workbench.views.tabs.isVisible()
+    assert app.window.status.isVisible()
+
+
+def test_a_clicker_shows_each_answer_before_it_goes_on(app):
+    player = start(app, 3, 6)
+    theme.choose(presenting=True)
+    seen = []
+    for _ in range(4):
+        press(app, Qt.Key.Key_PageDown)
+        settled(app)
+        seen.append((player.lesson.path.name[:2], player.index + 1, player.page.outcome.isVisible()))
+    assert seen == [("03", 6, True), ("03", 7, False), ("03", 7, True), ("04", 1, False)]
+
+
+def test_the_sidebar_fits_into_a_lesson_without_widening_the_window(app):
+    player = start(app, 3)
+    for shown in (True, False):
+        press(app, Qt.Key.Key_B, Qt.KeyboardModifier.ControlModifier)
+        assert (app.sidebar.isVisible(), player.panel.strip, app.window.width()) == (shown, shown, 1280)
+        assert app.window.workbench.views.tabs.isVisible()
+
+
+@pytest.mark.parametrize("step", [2, 4])
+def test_in_a_strip_the_task_and_its_reading_keep_to_one_line(app, step):
+    theme.choose(presenting=True)
+    app.window.resize(1024, 768)
+    asking = start(app, 7, step - 1).page.asking
+    press(app, Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
+    for label in (asking.prompt, asking.reading):
+        assert 0 < label.fontMetrics().horizontalAdvance(label.text()) <= label.width()

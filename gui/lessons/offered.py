@@ -1,0 +1,36 @@
+"""A few settings of the step's model, so that the sidebar can stay away."""
+
+from dataclasses import replace
+from typing import Any
+
+from engine.analysis import ModelEntry
+from engine.lessons.lesson import Step
+from gui.widgets.parameter_form import ParameterForm
+from gui.workspace import Workspace
+
+
+class OfferedSettings(ParameterForm):
+    def __init__(self, step: Step, workspace: Workspace) -> None:
+        self._model_id = step.start.selected
+        self._learner = step.start.models[self._model_id][1].learner
+        assert workspace.prepared
+        super().__init__([replace(each, advanced=False) for each in step.offer], workspace.prepared)
+        self._workspace = workspace
+        self.edited.connect(self._apply)
+        workspace.changed.connect(self._follow)
+        self._follow()
+
+    def _entry(self) -> ModelEntry | None:
+        entry = self._workspace.analysis.model(self._model_id) if self._workspace.analysis else None
+        return entry if entry and entry.spec.learner == self._learner else None
+
+    def _follow(self) -> None:
+        self.setEnabled((entry := self._entry()) is not None)
+        if entry:
+            self.show_values(entry.spec.settings)
+
+    def _apply(self, name: str, value: Any) -> None:
+        if entry := self._entry():
+            self._workspace.edit_model(
+                "Change settings", replace(entry, spec=entry.spec.with_settings({name: value}))
+            )
