@@ -13,6 +13,7 @@ analysis = Analysis(
     hiddenimports=contents.hidden_modules(),
     excludes=contents.UNUSED_MODULES,
     datas=[*contents.resources(), (kernels.compile_all(WORK / "kernels"), "kernels")],
+    optimize=2,  # without their docstrings, the libraries are smaller and load sooner
 )
 binaries = contents.needed_binaries(analysis.binaries, WORK / "stripped")
 datas = contents.needed_datas(analysis.datas, binaries)

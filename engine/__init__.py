@@ -4,4 +4,5 @@ from pathlib import Path
 
 __version__ = "0.1.0"
 
-RESOURCES = Path(__file__).resolve().parent.parent / "resources"
+# In a Mac app this folder is a link, and samples are recognised by their real paths.
+RESOURCES = (Path(__file__).resolve().parent.parent / "resources").resolve()

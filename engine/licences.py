@@ -12,8 +12,10 @@ from engine import RESOURCES
 
 # A bundle has no packages to read, so its build writes their licences to this file.
 BUNDLED = RESOURCES.parent / "third-party-licences.txt"
+KEPT = RESOURCES / "licences"  # those that come with no package
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+_WIDTH = 80
 
 
 def third_party_licences(more: Sequence[tuple[str, str]] = ()) -> str:
@@ -23,13 +25,15 @@ def third_party_licences(more: Sequence[tuple[str, str]] = ()) -> str:
     sections = [
         ("Python", _joined(_python_licence_files())),
         *((f"{package.name} {package.version}", _licence_text(package)) for package in used_packages()),
-        *((path.stem, _joined([path])) for path in sorted((RESOURCES / "licences").glob("*.txt"))),
+        *((path.stem, _joined([path])) for path in sorted(KEPT.glob("*.txt"))),
         *more,
     ]
-    contents = "Contents: " + ", ".join(title for title, _ in sections) + "."
-    return "\n\n\n".join(
-        [contents, *(f"{title}\n{'=' * len(title)}\n\n{text.strip()}" for title, text in sections)]
-    )
+    return joined_sections("Contents: " + ", ".join(title for title, _ in sections) + ".", sections)
+
+
+def joined_sections(opening: str, sections: Iterable[tuple[str, str]]) -> str:
+    titled = (f"{title}\n{'=' * min(len(title), _WIDTH)}\n\n{text.strip()}" for title, text in sections)
+    return "\n\n\n".join([opening, *titled])
 
 
 def used_packages() -> list[Distribution]:

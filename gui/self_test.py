@@ -154,20 +154,19 @@ class SelfTest:
         self._window.course.leave()
 
     def _check_parts(self) -> None:
-        from engine.kernel_cache import KERNELS
+        from engine.kernel_cache import BUNDLED, KERNELS
         from engine.licences import third_party_licences
 
         for package in map(import_module, ("engine", "gui")):
             for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
                 import_module(module.name)
-        bundled = getattr(sys, "frozen", False)
-        # A build ships the kernels that this test runs, so it has to run them all.
+        # Only by running every kernel can the test tell that a bundle lacks none.
         lacking = {
             "Never fitted": MODULES.keys() - self._fitted,
             "Never drawn": VIEWS.keys() - self._drawn,
             "Never run": {kernel.__name__ for kernel in KERNELS if not kernel.signatures},
             "Had to be compiled": {
-                kernel.__name__ for kernel in KERNELS if bundled and kernel.stats.cache_misses
+                kernel.__name__ for kernel in KERNELS if BUNDLED and kernel.stats.cache_misses
             },
         }
         for complaint, names in lacking.items():

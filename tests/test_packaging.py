@@ -6,6 +6,7 @@ import plistlib
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 from PySide6.QtGui import QImage
@@ -38,6 +39,26 @@ def test_messages_are_utf_8_whatever_the_code_page():
 )
 def test_licences_cover_python_qt_the_icons_and_indirect_dependencies(words):
     assert words in third_party_licences()
+
+
+def test_licences_cover_the_code_inside_qt_and_inside_the_installed_workbook_reader():
+    """After an upgrade, run resources/packaging/inner_licences.py."""
+    text = third_party_licences()
+    assert "The FreeType Project LICENSE" in text and "3rdparty/pcre2" in text
+    assert f"The crates of python-calamine {version('python-calamine')}:" in text
+    assert "Johann Tuffe" in text
+
+
+def test_a_build_compiles_every_kernel():
+    program = """
+import importlib, pkgutil, engine, engine.kernel_cache, engine.warm_up, engine.progress
+engine.warm_up.warm_up_all(engine.progress.Progress())
+for module in pkgutil.walk_packages(engine.__path__, "engine."):
+    importlib.import_module(module.name)
+print([kernel.__name__ for kernel in engine.kernel_cache.KERNELS if not kernel.signatures])
+"""
+    missed = subprocess.check_output([sys.executable, "-c", program], cwd=RESOURCES.parent, text=True)
+    assert missed.strip() == "[]"
 
 
 def test_licences_leave_out_the_developers_tools():

@@ -84,9 +84,10 @@ def _is_linked_library(entry: Entry) -> bool:
 
 
 def _stripped(entry: Entry, scratch: Path) -> Entry:
-    """Only LLVM and Python itself: they have the most symbols, and `strip` breaks some wheels' libraries."""
+    """Only LLVM, and a Python that was never stripped: `strip` can break a library that has been patched."""
     name, source, kind = entry
-    if not re.search("libllvmlite|libpython|lib-dynload", name):
+    is_full_python = re.search("libpython|lib-dynload", name) and b".debug_info" in Path(source).read_bytes()
+    if not (is_full_python or "libllvmlite" in name):
         return entry
     scratch.mkdir(exist_ok=True)
     copy = scratch / PurePath(name).name

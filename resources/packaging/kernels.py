@@ -8,20 +8,25 @@ from pathlib import Path
 
 from engine import RESOURCES
 from engine.kernel_cache import BUILD_VARIABLE, processors
+from engine.progress import Progress
+from engine.warm_up import warm_up_all
 
 
 def compile_all(folder: Path) -> Path:
-    """The self-test calls every kernel, so it is run once for each kind of processor."""
+    """Once for each kind of processor. Should that miss a kernel, the bundle fails its self-test."""
     shutil.rmtree(folder, ignore_errors=True)
-    command = [sys.executable, str(RESOURCES.parent / "main.py"), "--self-test"]
-    unseen = {**os.environ, "QT_QPA_PLATFORM": "offscreen", "QT_LOGGING_RULES": "default.warning=false"}
-    tests = [
+    command = [sys.executable, "-m", __name__]
+    compilers = [
         subprocess.Popen(
-            command, env={**unseen, BUILD_VARIABLE: str(folder / name)}, stdout=subprocess.DEVNULL
+            command, cwd=RESOURCES.parent, env={**os.environ, BUILD_VARIABLE: str(folder / name)}
         )
         for name in processors()
     ]
-    statuses = [test.wait() for test in tests]
+    statuses = [compiler.wait() for compiler in compilers]
     if any(statuses):
-        raise SystemExit("The self-test failed, so nothing was built.")
+        raise SystemExit("The kernels did not compile, so nothing was built.")
     return folder
+
+
+if __name__ == "__main__":
+    warm_up_all(Progress())

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from engine.licences import BUNDLED, third_party_licences
@@ -14,19 +15,21 @@ _COMMON_LICENCE = re.compile(r"/usr/share/common-licenses/[\w.+-]*\w")
 def write(binaries: list[tuple[str, str, str]], folder: Path) -> Path:
     libraries = [Path(source) for _, source, _ in binaries if _SYSTEM_FOLDERS.match(source)]
     path = folder / BUNDLED.name
-    more = _debian_notices(libraries) if sys.platform == "linux" else []
+    more = debian_notices(_owners(libraries)) if sys.platform == "linux" else []
     path.write_text(third_party_licences(more), encoding="utf-8")
     return path
 
 
-def _debian_notices(libraries: list[Path]) -> list[tuple[str, str]]:
+def _owners(libraries: list[Path]) -> list[str]:
     patterns = [f"*/{library.parent.name}/{library.name}" for library in libraries]
     owners = subprocess.check_output(["dpkg-query", "--search", *patterns], text=True)
-    packages = sorted(
-        {line.split(":")[0] for line in owners.splitlines() if not line.startswith("diversion")}
-    )
+    return sorted({line.split(":")[0] for line in owners.splitlines() if not line.startswith("diversion")})
+
+
+def debian_notices(packages: Sequence[str], root: Path = Path("/")) -> list[tuple[str, str]]:
+    """Of packages that are installed, or unpacked in `root`."""
     notices = {
-        name: Path("/usr/share/doc", name, "copyright").read_text(encoding="utf-8") for name in packages
+        name: (root / "usr/share/doc" / name / "copyright").read_text(encoding="utf-8") for name in packages
     }
     # Debian's notices only point to the longer licences.
     cited = {Path(path) for path in _COMMON_LICENCE.findall("\n".join(notices.values()))}
