@@ -22,6 +22,11 @@ def number(value: float | None, digits: int = 4) -> str:
     return f"{value:{grouping}.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:z.{digits}g}"
 
 
+def measurement(value: float | None) -> str:
+    """As `number`, but with its closing zeros, so that a column of them is not ragged."""
+    return f"{value:z#.4g}" if value and 1e-4 <= abs(value) < 999 else number(value)
+
+
 def percent(share: float | None, places: int = 1) -> str:
     return UNDEFINED if share is None or math.isnan(share) else f"{share:z.{places}%}"
 

@@ -14,17 +14,20 @@ from engine.progress import Progress
 
 @dataclass(frozen=True, eq=False)
 class Overview:
-    missing: Ints  # for each column of the table, as the kind that was chosen
+    missing: Ints  # for each column, as the kind that was chosen, among the rows that the filters keep
     fates: Ints  # for each row, the position of its reason in the account, or -1 if it is used
 
 
 def overview(prepared: Prepared, progress: Progress) -> Overview:
     table, choices = prepared.table, prepared.choices
     missing = np.zeros(len(table.columns), np.int64)
+    kept = np.ones(len(table), bool)
+    for rule in choices.filters:
+        kept &= rule.keeps(*chosen_column(table, choices, rule.column))
     for j, (name, values) in enumerate(zip(table.names, table.values, strict=True)):
         progress.check()
         shown = chosen_column(table, choices, name)[1] if name in choices.kinds else values
-        missing[j] = np.count_nonzero(np.isnan(shown))
+        missing[j] = np.count_nonzero(np.isnan(shown) & kept)
     fates = np.full(len(table), -1, np.int16)
     for reason, (_, rows) in enumerate(prepared.account.left_out):
         fates[rows] = reason

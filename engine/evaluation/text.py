@@ -6,7 +6,7 @@ from typing import Any
 from engine.data.schema import Schema
 from engine.evaluation.metrics import METRICS
 from engine.run import Partition
-from engine.wording import aligned, fixed, number, percent
+from engine.wording import aligned, fixed, measurement, percent
 
 TITLES = {key: metric.title for key, metric in METRICS.items()} | {
     "auc": "AUC",
@@ -38,13 +38,15 @@ LOWER_IS_BETTER = ("brier", "log_loss", "rmse", "mae")
 
 
 def metric_text(key: str, value: float | None) -> str:
-    """Errors in the target's own units can be of any size; the other metrics are near 1."""
-    return number(value) if key in ("rmse", "mae") else fixed(value)
+    """An error rate is in per cent. Errors in the target's units can be of any size; the rest are near 1."""
+    if key == "error_rate":
+        return percent(value)
+    return measurement(value) if key in ("rmse", "mae") else fixed(value)
 
 
 def error_text(schema: Schema, error: float) -> str:
     """An ensemble's error: the share of the rows that it gets wrong, or its mean squared error."""
-    return percent(error) if schema.classes else number(error)
+    return percent(error) if schema.classes else measurement(error)
 
 
 def interval_text(interval: Sequence[float] | None) -> str:

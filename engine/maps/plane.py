@@ -12,6 +12,7 @@ from engine.data.limits import check_magnitude
 from engine.data.schema import Column, Schema
 from engine.errors import UserError
 from engine.models.registry import learner
+from engine.pictures.rug import jitter
 from engine.progress import Progress
 from engine.selecting import at_most
 from engine.trees.abilities import HasTrees
@@ -53,11 +54,13 @@ class Axis:
         values = np.floor(places + 0.5) if self.column.is_category else places
         return np.where((places < self.low) | self.is_outcome, np.nan, values)
 
-    def places(self, values: NDArray[Any], jitter: Floats) -> Floats:
-        """`jitter`, within ±0.5, spreads rows that share a level or the strip. NaN is off the map."""
-        places = values + 0.7 * jitter if self.column.is_category or self.stepped else values
+    def places(self, values: NDArray[Any], offsets: Floats) -> Floats:
+        """`offsets`, within ±0.5, spread rows that share a level or the strip. NaN is off the map."""
+        places = values + 0.7 * offsets if self.column.is_category or self.stepped else values
         places = np.where((places < self.low) | (places > self.high), np.nan, places)
-        return np.where(np.isnan(values), self.start + (0.5 + 0.6 * jitter) * (self.low - self.start), places)
+        return np.where(
+            np.isnan(values), self.start + (0.5 + 0.6 * offsets) * (self.low - self.start), places
+        )
 
 
 @dataclass(frozen=True)
@@ -83,9 +86,8 @@ class Plane:
         return data.only([j for j, name in enumerate(data.schema.names) if name in self.predictors])
 
     def places(self, data: Dataset, rows: Ints) -> tuple[Floats, Floats]:
-        # Multiples of these two irrationals cover a square evenly, and a row keeps its place.
         x, y = (
-            axis.places(_values(data, axis.column.name)[rows], data.row_ids[rows] * step % 1 - 0.5)
+            axis.places(_values(data, axis.column.name)[rows], jitter(data.row_ids[rows], step) / 2)
             for axis, step in ((self.x, 0.7548776662), (self.y, 0.5698402910))
         )
         return x, y

@@ -8,7 +8,8 @@ from engine.counting import cross_table
 
 def jitter(rows: Ints, step: float = 0.6180339887) -> Floats:
     """From -1 to 1, and always the same for a row."""
-    return rows * step % 1 * 2 - 1
+    # Multiples of the plain row number would line up in stripes, which look like something in the data.
+    return (rows % 100_003).astype(np.int64) ** 2 * step % 1 * 2 - 1
 
 
 def histogram(values: Floats, groups: Ints, weights: Floats, count: int) -> tuple[Floats, Floats]:

@@ -13,7 +13,7 @@ from engine.trees import wording
 from engine.trees.codes import LEFT, RIGHT
 from engine.trees.layout import Layout, tidy_layout
 from engine.trees.tree import Tree
-from engine.wording import counted, number, percent
+from engine.wording import counted, number, percent, quoted
 
 SHADES = 9  # of a regression tree's values
 _LETTERS_A_SLOT = 7.5
@@ -125,7 +125,7 @@ class TreeChart:
         """Such as `83% died` or `mean 35.8`."""
         if not self.classes:
             return f"{self.value_name} {self.outcome(node)}"
-        return f"{share_text(self.share(node))} {self.outcome(node)}"
+        return share_of(self.share(node), self.outcome(node))
 
     def description(self, node: int, is_split: bool) -> str:
         """A few lines on a node, for a tooltip or a screen reader."""
@@ -145,6 +145,11 @@ class TreeChart:
 def share_text(share: float) -> str:
     """In whole per cent, but 100% only for a pure node."""
     return percent(min(share, 0.99) if share < 1 - 1e-12 else 1, 0)
+
+
+def share_of(share: float, label: str) -> str:
+    """Such as `83% died`, or `83% “1”` where the label could be read as part of the figure."""
+    return f"{share_text(share)} {label if label[:1].isalpha() else quoted(label)}"
 
 
 def chart_of(tree: Tree, data: Dataset, value_name: str = "") -> TreeChart:

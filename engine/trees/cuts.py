@@ -77,6 +77,12 @@ class Cuts:
         cut = np.floor(middle) + 0.5 if self.column.is_category else middle if middle > low else high
         return Split(self.variable, float(cut), improvement=gain, neighbours=(low, high))
 
+    def with_level_moved(self, index: int, level: int) -> Split | None:
+        """That cut with one unordered level on its other side. None if a side would be empty."""
+        split = self.split(index)
+        left, right = (tuple(sorted({*side} ^ {level})) for side in (split.left_levels, split.right_levels))
+        return Split(self.variable, left_levels=left, right_levels=right) if left and right else None
+
     def text(self, index: int, side: int = LEFT, most_levels: int = 3) -> str:
         return split_text(self.split(index), side, self.schema, None, most_levels)
 

@@ -6,6 +6,7 @@ from PySide6.QtGui import QKeyEvent
 from engine.evaluation.metrics import Counts
 from engine.evaluation.sketch import CurvePicture, threshold_text
 from engine.evaluation.summary import row_notes
+from engine.wording import quoted
 from gui.judging.curve_plots import ThresholdPlot
 from gui.judging.sides import Sides
 from gui.judging.threshold_bar import ThresholdBar
@@ -89,8 +90,9 @@ class CutView(View):
             plot.hold_still(not settled)
             plot.follow(threshold, counts)
         caption = (
-            f"On {self.predictions.partition.describe(counts.total)}, calling a score above "
-            f"{threshold_text(curve, threshold, 4)} “{self.sides.names[1]}” {self.follow(counts)}"
+            f"On {self.predictions.partition.describe(counts.total)}, predicting "
+            f"{quoted(self.sides.names[1])} for scores above {threshold_text(curve, threshold, 4)} "
+            f"{self.follow(counts)}"
         )
         tuned = "This threshold was chosen on the rows shown, so its figures are a little optimistic."
         # A warning that came or went during a drag would move the plots under the pointer.

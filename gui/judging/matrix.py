@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from engine.wording import counted, percent
+from gui.judging.lettering import write
 from gui.text import tooltip
 from gui.theme import faded, theme
 
@@ -19,7 +20,12 @@ CELLS: dict[str, Place] = {"tn": (0, 0), "fp": (0, 1), "fn": (1, 0), "tp": (1, 1
 CELL_AT = {place: cell for cell, place in CELLS.items()}
 SHOWN_AS = {"counts": "Counts", "rows": "Row %", "columns": "Column %"}
 
-_ERROR_TYPES = {"fp": "type I", "fn": "type II"}
+_LABELS = {  # in brief, and where there is room
+    "tn": ("TN", "True negative (TN)"),
+    "fp": ("FP · type I", "False positive (FP) · type I"),
+    "fn": ("FN · type II", "False negative (FN) · type II"),
+    "tp": ("TP", "True positive (TP)"),
+}
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _KEY_MOVES = {
     Qt.Key.Key_Left: (0, -1),
@@ -164,7 +170,7 @@ class Matrix(QWidget):
             QRectF(box.left(), split, box.width(), box.height()), Qt.AlignmentFlag.AlignHCenter, text
         )
         painter.setFont(theme.font(11))
-        label = cell.upper() + (f" · {_ERROR_TYPES[cell]}" if cell in _ERROR_TYPES else "")
+        label = _LABELS[cell][painter.fontMetrics().horizontalAdvance(_LABELS["fn"][1]) + 10 < box.width()]
         painter.drawText(QRectF(box.left(), split - theme.px(16), box.width(), theme.px(16)), _CENTRE, label)
 
     def _paint_margins(self, painter: QPainter, body: QRectF, texts: list[list[str]]) -> None:
@@ -172,8 +178,8 @@ class Matrix(QWidget):
         painter.setPen(QColor(theme.colours.muted))
         painter.setFont(theme.font(12, bold=True))
         down, across = self._axis_titles()
-        _write(painter, QRectF(0, body.top(), line, body.height()), down, upright=True)
-        _write(painter, QRectF(body.left(), 0, body.width(), line), across)
+        write(painter, QRectF(0, body.top(), line, body.height()), down, upright=True)
+        write(painter, QRectF(body.left(), 0, body.width(), line), across)
         font = theme.font(12)
         font.setPixelSize(max(min(font.pixelSize(), int(body.height() / size * 0.8)), 1))
         painter.setFont(font)
@@ -184,18 +190,18 @@ class Matrix(QWidget):
             box = self._rect(body, k, k).intersected(QRectF(self.rect()))
             if k == size:
                 box.setBottomRight(QPointF(self.width(), self.height()))
-            _write(painter, QRectF(line, box.top(), body.left() - line, box.height()), name)
-            _write(
+            write(painter, QRectF(line, box.top(), body.left() - line, box.height()), name)
+            write(
                 painter, QRectF(box.left(), line, box.width(), body.top() - line), name, turned and k < size
             )
-            _write(
+            write(
                 painter,
                 QRectF(body.right(), box.top(), self.width() - body.right(), box.height()),
                 texts[k][-1],
             )
             if k < size:
                 below = QRectF(box.left(), body.bottom(), box.width(), self.height() - body.bottom())
-                _write(painter, below, texts[-1][k], crowded)
+                write(painter, below, texts[-1][k], crowded)
 
     # Input
 
@@ -222,19 +228,3 @@ class Matrix(QWidget):
             )
         else:
             event.ignore()
-
-
-def _write(painter: QPainter, box: QRectF, text: str, upright: bool = False) -> None:
-    painter.save()
-    painter.translate(box.center())
-    painter.rotate(-90 if upright else 0)
-    length, depth = (box.height(), box.width()) if upright else (box.width(), box.height())
-    short = (
-        text
-        if len(text) < 3
-        else painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(length))
-    )
-    painter.drawText(
-        QRectF(-length / 2, -depth / 2, length, depth), _CENTRE | Qt.TextFlag.TextDontClip, short
-    )
-    painter.restore()

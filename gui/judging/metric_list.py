@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from engine.evaluation.metrics import METRICS, Counts, Metric
+from engine.evaluation.text import metric_text
 from engine.wording import fixed
 from gui.text import tooltip
 from gui.theme import theme
@@ -26,7 +27,7 @@ from gui.widgets.glossary import explained_by, look_up
 
 Align = Qt.AlignmentFlag
 
-_GUESSING = "no better than guessing"
+_GUESSING = "no better than baseline"
 _LONG_FORMULAS = ("mcc", "kappa")
 _TWO_FORMULA_LINES, _NO_FORMULA = 49, 20  # their heights
 
@@ -61,7 +62,9 @@ class MetricList(QWidget):
 
     def texts(self) -> list[list[str]]:
         lines = [
-            [m.title, m.formula, m.filled_in(c), fixed(m.of(c))] for m in self.metrics if (c := self._counts)
+            [m.title, m.formula, m.filled_in(c), metric_text(m.key, m.of(c))]
+            for m in self.metrics
+            if (c := self._counts)
         ]
         return [["Metric", "Formula", "With the counts", "Value"], *lines]
 
@@ -118,7 +121,7 @@ class MetricList(QWidget):
         title = painter.drawText(box, Align.AlignLeft, metric.title)
         painter.setPen(QColor(colours.warning if remark else colours.ink))
         painter.setFont(bold)
-        figure = painter.drawText(box, Align.AlignRight, fixed(value))
+        figure = painter.drawText(box, Align.AlignRight, metric_text(metric.key, value))
         painter.setFont(small)
         below = box.adjusted(0, theme.px(17), 0, 0)
         if below.height() < small.pixelSize():

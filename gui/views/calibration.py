@@ -20,7 +20,7 @@ from gui.widgets.plot import DASHED, SOLID, Plot
 from gui.widgets.table import Cell, TableView
 from gui.workspace import Workspace
 
-_SPACINGS = {None: "Automatic", False: "Equal rows", True: "Equal width"}
+_SPACINGS = {None: "Automatic edges", False: "Equal rows", True: "Equal width"}
 _NOTICEABLE_AUC = 0.01
 _FIGURES = (
     (

@@ -74,7 +74,7 @@ class ClassesView(View):
         keys = list(table.each[0])
         lines = [
             [
-                Cell(name.capitalize(), tip=_AVERAGES[name], bold=True),
+                Cell(f"{name.capitalize()} mean", tip=_AVERAGES[name], bold=True),
                 *(metric_cell(k, values[k]) for k in keys),
             ]
             for name, values in table.averages.items()

@@ -4,10 +4,12 @@ import math
 from typing import Any, cast
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
 from engine.classifiers.abilities import HasCoefficients
 from engine.classifiers.coefficients import Coefficient, CoefficientTable
+from engine.data.schema import Schema
 from engine.odds import logit
 from engine.pictures.s_curve import SCurve, s_curve
 from engine.wording import counted, number
@@ -43,6 +45,7 @@ class CoefficientsView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.table, self.footnote = TableView(sortable=True), Label(role="muted", wrap=True)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a term ends in its level
         self.along = Picker("Draw the curve along", on_pick=lambda _: self.redraw())
         self.probability, self.logit = ChancePlot(), Plot()
         self._table_card = Card("Coefficients", self.table, term="logistic")
@@ -108,7 +111,8 @@ class CoefficientsView(View):
         self._table_card.set_title(f"Coefficients: log-odds of {which} against “{table.reference_class}”")
         headers = list(_HEADERS)[alone:]
         tips = [_HEADERS[header] for header in headers]
-        self.table.set_source(headers, len(rows), lambda i, j: _cell(rows[i], j + alone), tips)
+        schema = self.run.training.schema
+        self.table.set_source(headers, len(rows), lambda i, j: _cell(rows[i], j + alone, schema), tips)
         self.footnote.setText(" ".join(table.footnotes()))
 
     def _show_curve(self, curve: SCurve, positive: int, predictor: int | None) -> None:
@@ -153,9 +157,16 @@ class CoefficientsView(View):
         self.logit.set_legend(keys)
 
 
-def _cell(row: Coefficient, index: int) -> Cell:
+def _term(row: Coefficient, schema: Schema) -> str:
+    """“sex = male”, which R runs together."""
+    if row.predictor is None or not (source := schema.predictors[row.predictor]).is_category:
+        return row.term
+    return f"{source.name} = {row.term.removeprefix(source.name)}"
+
+
+def _cell(row: Coefficient, index: int, schema: Schema) -> Cell:
     if index < 2:
-        return Cell((row.outcome, row.term)[index])
+        return Cell(_term(row, schema) if index else row.outcome)
     low, high = row.interval
     value = (row.estimate, row.std_error, row.z, row.p, row.odds_ratio, low)[index - 2]
     if math.isnan(value):

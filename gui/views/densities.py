@@ -98,7 +98,8 @@ class DensitiesView(View):
             ),
             plot.points(pair.means[:, 0], pair.means[:, 1], theme.colours.ink, "+", 12),
         )
-        plot.set_legend([*plot.row_keys(), Key("95% of a class", theme.colours.muted, dash=SOLID)])
+        keys = Key("Mean", theme.colours.ink, "+"), Key("95% of a class", theme.colours.muted, dash=SOLID)
+        plot.set_legend([*plot.row_keys(), *keys])
 
     def _show_bells(self, bells: Bells) -> None:
         plot, classes = self.single, bells.gaussians.classes.tolist()

@@ -10,7 +10,7 @@ from engine.wording import counted, fixed, number
 from gui.theme import faded, theme
 from gui.view import View
 from gui.widgets.card import Card
-from gui.widgets.controls import Label, Picker, check_box, column, row
+from gui.widgets.controls import Label, Picker, check_box, column
 from gui.widgets.legend import Key, class_keys
 from gui.widgets.plot import SOLID, Plot
 from gui.workspace import Workspace
@@ -31,16 +31,9 @@ class DependenceView(View):
         tip = "Individual conditional expectation (ICE). Lines that are not parallel show an interaction."
         self.singles = check_box("Show single rows", self.redraw, tip=tip)
         self.plot = Plot()
-        self._card = Card("", self.plot, term="partial_dependence")
-        controls = row(
-            Label("Predictor", role="muted"),
-            self.predictor,
-            self._outcome_label,
-            self.outcome,
-            self.singles,
-            None,
-        )
-        self.setLayout(column(controls, self._card, stretch=self._card))
+        controls = self.predictor, self._outcome_label, self.outcome, self.singles
+        self._card = Card("", self.plot, *controls, term="partial_dependence")
+        self.setLayout(column(self._card))
 
     def _pick(self, name: str) -> None:
         self._name = name

@@ -124,15 +124,14 @@ class NeighboursView(View):
             winners = [
                 f"“{label}”" for label, share in zip(classes, near.answer, strict=True) if share == best
             ]
-            verdict = (
-                f"give {percent(best, 0)} {'each ' * (len(winners) > 1)}to {listed(winners)}; it is “{truth}”"
-            )
+            verdict = f"give {percent(best, 0)} {'each ' * (len(winners) > 1)}to {listed(winners)}; "
+            verdict += f"truly it is “{truth}”"
         else:
-            verdict = f"average {number(best)}; it is {truth}"
+            verdict = f"average {number(best)}; truly it is {truth}"
         rows = "other training rows" if near.left_itself_out else "training rows"
         parts = [f"The {rows} nearest to row {data.row_ids[position] + 1:,} {verdict}."]
         if len(near.rows) > k:
             parts.append(f"With k = {k}, ties at the last distance let {len(near.rows):,} vote.")
         if data.x.shape[1] > 2:
-            parts.append("Distance takes in all the predictors, so the nearest may not look it here.")
+            parts.append("Distance takes in all the predictors, not just these two.")
         return " ".join([*parts, "Click a point to follow it."])

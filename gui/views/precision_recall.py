@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QGridLayout
 
 from engine.evaluation.metrics import METRICS, Counts
 from engine.evaluation.sketch import CurvePicture
-from engine.wording import counted, percent
+from engine.wording import counted, fixed
 from gui.judging.curve_plots import PrecisionPlot
 from gui.judging.cut_view import CutView
 from gui.judging.metric_list import MetricList
@@ -49,5 +49,5 @@ class PrecisionRecallView(CutView):
         self.metrics.set_counts(counts, self.sides.names)
         if not counts.flagged:
             return "flags no row, so precision is undefined."
-        precision, recall = (percent(METRICS[key].of(counts)) for key in ("ppv", "sensitivity"))
+        precision, recall = (fixed(METRICS[key].of(counts)) for key in ("ppv", "sensitivity"))
         return f"flags {counted(counts.flagged, 'row')}: precision {precision}, recall {recall}."

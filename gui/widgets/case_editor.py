@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from engine.arrays import Floats
 from engine.data.dataset import Dataset
@@ -22,12 +22,20 @@ from gui.workspace import Workspace
 _MOST_FIELDS = 30  # the others are found by name
 _NEW_FIELDS_A_TURN = 10  # of the event loop, as making them all would stall the window
 _MISSING = -1
+_MOST_CHARACTERS = 11
 
 
 class _AnyNumber(Number):
     @property
     def expected(self) -> str:
         return "a number"
+
+
+class _BriefField(NumberField):
+    def text_of(self, value: float) -> str:
+        """Rounded where its end, which may be the exponent, would be out of sight."""
+        text = super().text_of(value)
+        return text if len(text) <= _MOST_CHARACTERS else f"{value:.5g}"
 
 
 class ValueField(QWidget):
@@ -43,14 +51,16 @@ class ValueField(QWidget):
             self.input = Picker(predictor.name, options, self._edited)
         else:
             most, name = sys.float_info.max, predictor.name
-            self.input = NumberField(
+            self.input = _BriefField(
                 _AnyNumber(name=name, label=name, help="", automatic="(missing)", low=-most, high=most)
             )
             self.input.setButtonSymbols(NumberField.ButtonSymbols.NoButtons)
             self.input.edited.connect(self._edited)
             self.input.rejected.connect(self.rejected)
         self.blank = IconButton("eraser", f"Blank {predictor.name}", lambda: self.edited.emit(math.nan))
-        self.setLayout(row(self.name, self.input, self.blank, stretch=(1, 0, 0), spacing=4))
+        for part in (self.name, self.input):  # so that the fields line up, whatever they hold
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setLayout(row(self.name, self.input, self.blank, stretch=(5, 4, 0), spacing=4))
 
     def show_value(self, value: float, matters: bool) -> None:
         missing = math.isnan(value)
@@ -58,7 +68,7 @@ class ValueField(QWidget):
             self.input.set_value(_MISSING if missing else int(value))
         else:
             self.input.set_value(None if missing else value)
-        self.input.setFixedWidth(theme.px(104))
+        self.input.setMinimumWidth(theme.px(104))
         self.setMinimumHeight(self.sizeHint().height())
         self.name.setFont(theme.font(bold=matters))
         self.blank.setEnabled(not missing)

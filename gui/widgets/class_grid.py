@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from engine.data.typed import parse_typed
 from engine.errors import UserError
 from engine.models.parameters import ClassMatrix, PerClass
+from gui.text import shortened
 from gui.theme import theme
 from gui.widgets.controls import Label, button, column
 from gui.widgets.dialog import Dialog
@@ -35,10 +37,13 @@ class ClassGrid(Dialog):
             rows = [[share] for share in (value if value and len(value) == count else [1 / count] * count)]
         self.grid = QTableWidget(count, len(rows[0]))
         self.grid.setAccessibleName(parameter.label)
-        self.grid.setVerticalHeaderLabels([f"Truly {name}" if self._is_matrix else name for name in classes])
+        short = [shortened(name, self.fontMetrics(), theme.px(130)) for name in classes]
+        self.grid.setVerticalHeaderLabels([f"Truly {name}" if self._is_matrix else name for name in short])
         self.grid.setHorizontalHeaderLabels(
-            [f"Predicted {name}" for name in classes] if self._is_matrix else [parameter.label]
+            [f"Predicted\n{name}" for name in short] if self._is_matrix else [parameter.label]
         )
+        self.grid.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.grid.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
         self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.grid.horizontalHeader().setStretchLastSection(True)
         for i, numbers in enumerate(rows):
@@ -50,7 +55,9 @@ class ClassGrid(Dialog):
             stretch=self.grid,
         )
         self.set_body(body, button("Use the default", self._use_default))
-        self.resize(theme.px(460), theme.px(min(190 + 30 * count, 520)))
+        self.resize(
+            theme.px(720 if self._is_matrix and count > 2 else 520), theme.px(min(210 + 30 * count, 520))
+        )
 
     def confirm(self) -> None:
         self.ok.setFocus()  # ends the editing of a cell

@@ -47,7 +47,7 @@ class PlaneBar(QWidget):
         self._generate = button("Generate data", self.generate, tip=tip)
         axes = Label("Across", "muted"), self.across, Label("Up", "muted"), self.up
         self._own_data = boxed(row(*axes, self.others, self.case, self.far_rows, None, self._generate))
-        self.setLayout(row(self._own_data, self.generator, None, stretch=(100, 0, 1)))
+        self.setLayout(row(self._own_data, self.generator, None, stretch=(10_000, 0, 1), spacing=0))
         for waiting in (self.generator, self.others, self.case, self.far_rows):
             waiting.hide()
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidgetItem
 from engine.glossary import term_for
 from gui.text import shortened
 from gui.theme import theme
+from gui.widgets.case_editor import ValueField
 from gui.widgets.glossary import TermLink
 
 
@@ -125,3 +126,28 @@ def test_a_shortened_condition_keeps_what_tells_it_from_the_next(app):
         assert metrics.horizontalAdvance(short) <= 150
     assert shortened("sex = " + name, metrics, 150).startswith("sex = Type of")
     assert shortened("sex = male", metrics, 150) == "sex = male"
+
+
+def test_missing_values_are_counted_in_the_rows_that_the_filters_keep(titanic):
+    table = titanic.show("data").columns.table
+    assert table.texts()[3] == ["age", "Number", "Predictor", "263"]
+    titanic.click("Filter…")
+    asked = QApplication.activeModalWidget()
+    titanic.pick(asked.column, "age")
+    titanic.type(asked.value, "18")
+    assert table.texts()[3][-1] == "0"
+
+
+def test_a_small_value_in_a_case_shows_its_exponent(app, tmp_path):
+    path = tmp_path / "doses.csv"
+    path.write_text("dose,ill\n-0.00009233470948,yes\n1.5,no\n2.5,no\n", encoding="utf-8")
+    app.open(path, "ill")
+    field = app.show("predict").findChild(ValueField).input
+    assert field.text() == "-9.2335e-05" and field.value == -0.00009233470948
+    assert field.fontMetrics().horizontalAdvance(field.text()) < field.lineEdit().width()
+
+
+def test_an_error_rate_reads_the_same_in_every_view(titanic):
+    assert {line[0]: line[-1] for line in titanic.show("threshold").metrics.texts()}["Error rate"] == "21.8%"
+    titanic.add("forest", trees=5)
+    assert titanic.show("growth").table.texts()[1][:3] == ["Tree", "1", "21.8%"]

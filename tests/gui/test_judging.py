@@ -96,7 +96,10 @@ def test_regression_gets_residuals_and_a_comparison(app):
     app.click("Show the largest errors")
     assert view.drawer.table.texts()[1][0] == str(worst + 1)
     table = app.show("compare").table
-    assert column_of(table, "RMSE") == {"Tree": f"{rmse:.4g}", "Always the mean": f"{scored.truth.std():.4g}"}
+    assert column_of(table, "RMSE") == {
+        "Tree": f"{rmse:#.4g}",
+        "Always the mean": f"{scored.truth.std():#.4g}",
+    }
     app.add("baseline")
     assert "Tree is closer to the truth" in app.show("two_models").findings.texts()[1][2]
 

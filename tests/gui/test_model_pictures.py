@@ -47,7 +47,8 @@ def saved(tmp_path, frame):
 def test_the_table_is_rs_and_a_click_draws_that_term(app):
     view = picture(app, "titanic", "logistic")
     rows = view.table.texts()[1:]
-    assert [row[0] for row in rows] == R["glm"]["titanic"]["terms"]
+    assert [row[0].replace(" = ", "") for row in rows] == R["glm"]["titanic"]["terms"]
+    assert rows[1][0] == "sex = male"
     assert rows[2] == ["age", "-0.03244", "0.006089", "-5.327", "9.97e-08", "0.9681", "0.9566 to 0.9797"]
     assert "AIC 1,237.46" in view.footnote.text()
 

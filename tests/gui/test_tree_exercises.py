@@ -25,7 +25,7 @@ def test_a_dragged_cut_lowers_the_impurity_and_is_then_held_against_carts(app):
     assert readings(view.impurity)[2] == ("After CART’s: Petal.Length < 2.45", "0.333")
     assert "you have 68%" in view.caption
     QTest.keyClick(view.plots.gain, Qt.Key.Key_Right)
-    assert view.caption.startswith("Sepal.Length < 5.55")
+    assert view.caption.startswith("The split Sepal.Length < 5.55")
 
 
 def test_kept_splits_grow_a_model_that_says_it_is_optimistic(app):
@@ -94,3 +94,23 @@ def test_rules_and_rparts_text_are_copied(app):
     )
     app.click("Copy text")
     assert "2) Petal.Length < 2.45 50 0 setosa" in QGuiApplication.clipboard().text()
+
+
+def test_labels_can_be_grouped_in_ways_that_cart_never_tries(app):
+    app.open("titanic")
+    view = app.show("pick_split")
+    assert not view.mover.isVisible()  # two labels have one grouping
+    app.pick(view.variable, "passengerClass")
+    app.drag(view.plots.spread, (0.5, 5))
+    app.pick(view.mover, "3rd")
+    assert "alone on its side" in view.warning
+    app.pick(view.mover, "1st")
+    assert readings(view.sides) == [
+        ("passengerClass = 1st, 3rd", "1,032 rows, 63% no"),
+        ("passengerClass = 2nd", "277 rows, 57% no"),
+    ]
+    gini = [2 * yes * (rows - yes) / rows for yes, rows in ((500, 1309), (381, 1032), (119, 277))]
+    assert f"improvement of {gini[0] - gini[1] - gini[2]:.4g}." in view.caption
+    app.click("Keep this split")
+    tree = app.workspace.run.model.tree
+    assert sorted(tree.size[tree.is_leaf]) == [277, 1032]

@@ -21,7 +21,7 @@ _HEADERS = {
     "Name": "Tick the columns that the models may use.",
     "Kind": "Whether the column holds numbers or labels.",
     "Role": "What the column is used for.",
-    "Missing": "In the whole table, before any filter.",
+    "Missing": "The rows with no value, among those that the filters keep.",
 }
 
 

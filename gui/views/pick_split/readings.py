@@ -1,6 +1,6 @@
 """The words and bars for a chosen cut."""
 
-from engine.trees.chart import share_text
+from engine.trees.chart import share_of
 from engine.trees.cuts import Cuts, Side
 from engine.trees.picking import Exercise
 from engine.wording import counted, fixed, number, percent
@@ -23,7 +23,7 @@ def _side(cuts: Cuts, text: str, side: Side) -> Reading:
     shares = side.shares.tolist()
     most = shares.index(max(shares))
     parts = tuple((share, theme.class_colour(k)) for k, share in enumerate(shares))
-    return Reading(text, f"{rows}, {share_text(shares[most])} {classes[most]}", parts)
+    return Reading(text, f"{rows}, {share_of(shares[most], classes[most])}", parts)
 
 
 def impurity_readings(exercise: Exercise, gain: float | None, revealed: bool) -> list[Reading]:

@@ -19,9 +19,11 @@ from gui.view import View
 from gui.views.pick_split.meter import Meter
 from gui.views.pick_split.readings import impurity_readings, side_readings, verdict
 from gui.widgets.card import Card
-from gui.widgets.controls import IconButton, Picker, button, column, row
+from gui.widgets.controls import IconButton, Picker, ShortLabel, button, column, row
 from gui.widgets.tree_drawing import TreeCanvas
 from gui.workspace import Workspace
+
+_PROMPT = -1
 
 
 class PickSplitView(View):
@@ -35,9 +37,11 @@ class PickSplitView(View):
         self._exercise: Exercise | None = None
         self._cuts: Cuts | None = None
         self._tried = np.zeros(0, bool)
-        self._revealed = self._wants_best = False
+        self._own: Split | None = None  # a grouping of labels that is not in CART's order
+        self._revealed = self._wants_given = False
 
-        self.variable = Picker("Variable", on_pick=lambda _: self.redraw())
+        self.variable = Picker("Variable", on_pick=lambda _: self._group_as(None))
+        self.mover = Picker("Move a label to the other side", on_pick=self._move_label)
         self.plots = CutPlots(draggable=True)
         for plot in (self.plots.spread, self.plots.gain):
             plot.dragged.connect(self._dragged)
@@ -45,12 +49,16 @@ class PickSplitView(View):
         self.keep = button(
             "Keep this split", self._keep, "primary", "Add it to your tree, a model like the others."
         )
-        self.reveal = button("Show CART’s choice", self._reveal)
+        self.reveal = button(
+            "Show CART’s choice", self._reveal, tip="CART is the method that grows the trees here."
+        )
         self.go_to_best = button("Go to CART’s split", self._go_to_best)
         self.card = Card("", self.plots, self.variable)
         self.sides = Meter(2)
         self.card.body.addWidget(self.sides)
-        self.card.body.addLayout(row(self.reveal, self.go_to_best, None, self.keep, margins=(6, 0, 6, 4)))
+        self.card.body.addLayout(
+            row(self.reveal, self.go_to_best, self.mover, None, self.keep, margins=(6, 0, 6, 4))
+        )
 
         self.impurity = Meter(3)
         self.impurity_card = Card("", self.impurity, term="impurity")
@@ -60,8 +68,9 @@ class PickSplitView(View):
             "scissors", "Remove this node’s split", lambda: self._write("Remove split", None)
         )
         tree = Card(
-            "Your tree: choose a node",
+            "Your tree",
             self.canvas,
+            ShortLabel("Click a node to split it", role="muted"),
             self.remove,
             self.canvas.zoom_buttons(),
         )
@@ -94,15 +103,15 @@ class PickSplitView(View):
         exercise = self.compute("Finding CART’s choice", (study, node), lambda _: exercise_at(study, node))
         if exercise is None:
             return
-        variable = self.variable.value
+        variable, own = self.variable.value, self._own
         found = self.compute(
             "Trying every cut",
-            (exercise, variable),
-            lambda _: [cuts_of(study.probe, exercise.rows, variable, exercise.best_of(variable))],
+            (exercise, variable, own),
+            lambda _: [cuts_of(study.probe, exercise.rows, variable, own or exercise.best_of(variable))],
         )
         if found:
             self._exercise = exercise
-            self.card.set_title(f"Node {self._number}, {counted(len(exercise.rows), 'row')}")
+            self.card.set_title(f"Node {self._number}: {counted(len(exercise.rows), 'row')}")
             self._show_cuts(found[0])
 
     def _show_tree(self, study: Study) -> int:
@@ -126,11 +135,11 @@ class PickSplitView(View):
         if cuts is not self._cuts:
             self._cuts, self._tried = cuts, np.zeros(len(cuts or ()), bool)
             self.cut = cuts.nearest(sum(cuts.axis.limits) / 2) if cuts else 0
-        if self._wants_best and cuts and cuts.given is not None:
+        if self._wants_given and cuts and cuts.given is not None:
             self.cut = cuts.given
-        self._wants_best = False
+        self._wants_given = False
         self.plots.show_cuts(cuts, self._tried)
-        if self._revealed and cuts and cuts.given is not None:
+        if self._revealed and cuts and cuts.given is not None and self._own is None:
             place, gain = cuts.places[cuts.given], cuts.improvements[cuts.given]
             self.plots.gain.points([place], [gain], theme.colours.ink, "star", size=13)
         assert self._exercise
@@ -138,7 +147,28 @@ class PickSplitView(View):
         self.go_to_best.setVisible(self._revealed)
         self.go_to_best.setEnabled(self._exercise.best is not None)
         self.keep.setEnabled(bool(cuts))
+        self._offer_labels(cuts)
         self._move_to(self.cut)
+
+    def _offer_labels(self, cuts: Cuts | None) -> None:
+        """Dragging keeps the labels in their order. Moving one reaches the other groupings."""
+        free = cuts and cuts.column.is_category and not cuts.column.ordered and len(cuts.values) > 2
+        labels = {int(code): cuts.column.levels[int(code)] for code in cuts.values} if cuts and free else {}
+        self.mover.set_options({_PROMPT: "Move across…", **labels}, _PROMPT)
+        self.mover.setVisible(bool(labels))
+
+    def _move_label(self, level: int) -> None:
+        self.mover.set_value(_PROMPT)
+        if self._cuts and level != _PROMPT:
+            if split := self._cuts.with_level_moved(self.cut, level):
+                self._wants_given = True
+                self._group_as(split)
+            else:
+                self.say(self.caption, "That label is alone on its side. Move another one to it first.")
+
+    def _group_as(self, split: Split | None) -> None:
+        self._own = split
+        self.redraw()
 
     def _dragged(self, x: float) -> None:
         if self._cuts:
@@ -172,7 +202,10 @@ class PickSplitView(View):
             if self._revealed
             else "Drag the cut, try other variables, then see what CART does."
         )
-        self.say(f"{cuts.text(index)} gives an improvement of {number(gain)}.{gaps} {closing}", study.warning)
+        self.say(
+            f"The split {cuts.text(index)} gives an improvement of {number(gain)}.{gaps} {closing}",
+            study.warning,
+        )
 
     def _reveal(self) -> None:
         self._revealed = True
@@ -182,11 +215,11 @@ class PickSplitView(View):
     def _go_to_best(self) -> None:
         if self._exercise and self._exercise.best:
             self.variable.set_value(self._exercise.best.split.variable)
-            self._wants_best = True
-            self.redraw()
+            self._wants_given = True
+            self._group_as(None)
 
     def _turn_to(self, number: int) -> None:
-        self._number, self._revealed = number, False
+        self._number, self._revealed, self._own = number, False, None
 
     def _node_chosen(self, node: int | None) -> None:
         if self._study and node is not None:

@@ -58,6 +58,7 @@ class NodePanel(QWidget):
             self._cards.addWidget(Card(title, table))
         for key, table in (("rivals", self.rivals), ("surrogates", self.surrogates)):
             table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+            table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a split ends in its cut
             table.row_chosen.connect(partial(self._plot, key))
         lists = column(self.lists, self._cards, spacing=3)
         self.setLayout(column(self.head, self.plot_card, lists, stretch=(0, 5, 4), spacing=6))

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from PySide6.QtWidgets import QSplitter, QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget
 
 from engine.models.registry import learner
 from engine.trees.abilities import CpTable, HasCpTable
@@ -36,6 +36,7 @@ class TreeView(OneTreeView):
         self.canvas = TreeCanvas(selectable=True)
         self.canvas.node_chosen.connect(self._node_chosen)
         self.depths = Picker("Depth shown", on_pick=self._depth_picked)
+        self.depths.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.wide = IconButton("columns", "Hide or show the side panel", self.redraw)
         self.wide.setCheckable(True)
         self.card = Card(

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import (
     QLabel,
 )
 
-from gui.text import tooltip
+from gui.text import shortened, tooltip
 
 
 class Label(QLabel):
@@ -36,7 +36,7 @@ class ShortLabel(Label):
         return QSize(0, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+        text = shortened(self.text(), self.fontMetrics(), self.contentsRect().width() + 1)
         painter = QPainter(self)
         painter.setPen(self.palette().color(QPalette.ColorRole.WindowText))
-        painter.drawText(self.rect(), self.alignment(), text)
+        painter.drawText(self.contentsRect(), self.alignment(), text)

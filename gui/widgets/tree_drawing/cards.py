@@ -144,7 +144,7 @@ def _paint_card(painter: QPainter, scene: Scene, node: int, card: QRectF) -> Non
         inside = card.adjusted(margin * unit, 0, -margin * unit, 0)
         return QRectF(inside.left(), card.top() + (middle - height / 2) * unit, inside.width(), height * unit)
 
-    (title, font), rect = _title(scene, node), line(*style.title)
+    (title, font), rect = _title(scene, node), line(*style.title, style.margin / 2)
     if width_of(title, font) > rect.width():
         font = scene.font(style.title[1] - 1, font.bold())
     paint_text(painter, rect, fitting([title], font, rect.width()), font, colours.ink)

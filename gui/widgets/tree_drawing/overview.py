@@ -28,9 +28,9 @@ def paint_overview(painter: QPainter, scene: Scene) -> None:
     taken: list[QRectF] = []
     wanted = dict.fromkeys([*picked, *scene.path, *nodes[:_MOST_NAMES_TRIED].tolist()])
     for node in wanted:
-        in_the_way = taken if len(taken) < _FIRST_NAMES or node in scene.path else taken + leaves
+        guarded = [] if len(taken) < _FIRST_NAMES or node in scene.path or node in picked else leaves
         if scene.layout.shows(node) and not scene.is_faint(node):
-            taken += _paint_name(painter, scene, node, [] if node in picked else in_the_way)
+            taken += _paint_name(painter, scene, node, [] if node in picked else taken, guarded)
 
 
 def _dotted(scene: Scene, ends: Ints) -> list[int]:
@@ -62,7 +62,9 @@ def _paint_dot(painter: QPainter, scene: Scene, node: int) -> None:
         painter.drawEllipse(centre, radius, radius)
 
 
-def _paint_name(painter: QPainter, scene: Scene, node: int, in_the_way: list[QRectF]) -> list[QRectF]:
+def _paint_name(
+    painter: QPainter, scene: Scene, node: int, taken: list[QRectF], leaves: list[QRectF]
+) -> list[QRectF]:
     """A split's question on it, or a leaf's prediction under it, if there is room. Returns the room taken."""
     chart, unit, colours, centre = scene.chart, scene.unit, theme.colours, scene.centre(node)
     picked = node in (scene.emphasis.selected, scene.emphasis.path_end)
@@ -75,13 +77,14 @@ def _paint_name(painter: QPainter, scene: Scene, node: int, in_the_way: list[QRe
     else:
         texts = [chart.outcome(node)]
         centre += QPointF(0, _radius(scene, node) + 9 * unit)
-    text = f"{fitting(texts, font, 210 * unit)} {note}".strip()
+    text = f"{fitting(texts, font, (210 if is_open else 120) * unit)} {note}".strip()
     pill = centred(
         centre, width_of(text, font) + (12 if is_open else 4) * unit, (17 if is_open else 13) * unit
     )
     if scene.bounds.contains(centre):
         pill.moveLeft(min(max(pill.left(), scene.bounds.left() + 1), scene.bounds.right() - pill.width() - 1))
-    if any(map(pill.intersects, in_the_way)):
+    spaced = pill.adjusted(-6 * unit, -4 * unit, 6 * unit, 4 * unit) if is_open else pill
+    if any(map(spaced.intersects, taken)) or any(map(pill.intersects, leaves)):
         return []
     if note:
         paint_pill(painter, pill, text, font, colours.warning, colours.warning, colours.warning_fill)
@@ -89,4 +92,4 @@ def _paint_name(painter: QPainter, scene: Scene, node: int, in_the_way: list[QRe
         paint_pill(painter, pill, text, font, colours.ink, colours.ink if picked else colours.control)
     else:
         paint_pill(painter, pill, text, font, colours.muted, colours.surface)
-    return [pill.adjusted(-6 * unit, -4 * unit, 6 * unit, 4 * unit)]
+    return [pill]
