@@ -51,12 +51,9 @@ def commonest_roots(forests: list[Diversity], schema: Schema, most: int) -> tupl
 
 
 def usual_values(width: int) -> dict[str, int]:
-    """The textbook's three values of m, less any that equals one before it."""
-    values: dict[str, int] = {}
-    for name, tried in (("p", width), ("p/2", max(width // 2, 1)), ("√p", int(np.sqrt(width)))):
-        if tried not in values.values():
-            values[name] = tried
-    return values
+    """The textbook's three values of m, falling. Of two that are equal, p/2 gives way, and then √p."""
+    names = {max(width // 2, 1): "p/2", int(np.sqrt(width)): "√p", width: "p"}
+    return {names[tried]: tried for tried in sorted(names, reverse=True)}
 
 
 def values_to_try(width: int) -> list[int]:

@@ -62,7 +62,7 @@ class ScoresPlot(_AxisPlot):
         shares = np.array([bars.negatives / curve.negatives, bars.positives / curve.positives])
         has_spike = len(bars.centres) > _FEW_BARS and shares.max() > _SPIKE
         heights = np.sqrt(shares) if has_spike else shares
-        reach = 1.3 * float(heights.max())
+        reach = 1.5 * float(heights.max())
         self.clear()
         self.set_range(picture.span, (-reach, reach))
         for height, colour, sign in zip(heights, sides.colours, (1, -1), strict=True):

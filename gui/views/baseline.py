@@ -46,7 +46,9 @@ class BaselineView(View):
         )
         plot.clear()
         plot.set_legend([])
-        plot.set_labels("Share of the training rows", "")
+        plot.set_labels("Share of the training rows, %", "")
+        plot.set_axis("bottom", scale=100)
+        plot.set_axis("left", grid=False)
         for place, k in enumerate(order):
             plot.bars(theme.class_colour(k), x0=[0], width=[shares[k]], y=[-place], height=0.62)
             plot.text(shares[k], -place, f" {percent(shares[k])}", theme.colours.ink)
@@ -73,8 +75,10 @@ class BaselineView(View):
         plot.clear()
         plot.name_ticks("left", None)
         plot.set_labels(name, "Density")
+        plot.set_axis("bottom", scale=1)
+        plot.set_axis("left", grid=True)
         plot.bars(
-            faded(theme.class_colour(0), 0.55),
+            faded(self.colour, 0.55),
             x0=edges[:-1],
             width=np.diff(edges) * 0.94,
             y0=0,

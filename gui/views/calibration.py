@@ -12,7 +12,7 @@ from gui.judging.curve_plots import UNIT, start_unit_square
 from gui.theme import faded, theme
 from gui.view import Missing, View
 from gui.widgets.card import Card
-from gui.widgets.controls import Picker, Segments, column, row
+from gui.widgets.controls import Label, Picker, Segments, column, row
 from gui.widgets.glossary import TermLabel
 from gui.widgets.judge_on import JudgeOn
 from gui.widgets.legend import Key
@@ -20,7 +20,7 @@ from gui.widgets.plot import DASHED, SOLID, Plot
 from gui.widgets.table import Cell, TableView
 from gui.workspace import Workspace
 
-_SPACINGS = {None: "Automatic edges", False: "Equal rows", True: "Equal width"}
+_SPACINGS = {None: "Automatic", False: "Equal rows", True: "Equal width"}
 _NOTICEABLE_AUC = 0.01
 _FIGURES = (
     (
@@ -64,7 +64,14 @@ class CalibrationView(View):
             stretch=(0, 1),
         )
         cards = row(
-            Card("Calibration plot", self.plot, self.count, self.spacing, term="calibration"),
+            Card(
+                "Calibration plot",
+                self.plot,
+                self.count,
+                Label("Spacing", "muted"),
+                self.spacing,
+                term="calibration",
+            ),
             right,
             stretch=(3, 2),
         )

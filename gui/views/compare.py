@@ -106,7 +106,7 @@ class CompareView(View):
         columns += [
             self._metric(found, key) for key in (_FOR_CLASSES if self.data.schema.classes else _FOR_NUMBERS)
         ]
-        columns.append(("Fit, s", "Seconds for one fit of the final model.", [_seconds(s) for s in found]))
+        columns.append(("Fit time", "Seconds for one fit of the final model.", [_seconds(s) for s in found]))
         if uneven:
             rows = [Cell(s.predictions.partition.describe(len(s.predictions.rows))) for s in found]
             columns.append(("Rows", "The rows that were scored.", rows))
@@ -188,5 +188,5 @@ def _seconds(standing: Standing) -> Cell:
     return (
         NOT_APPLICABLE
         if standing.fit_seconds is None
-        else Cell(f"{standing.fit_seconds:.3f}", standing.fit_seconds)
+        else Cell(f"{standing.fit_seconds:.3f} s", standing.fit_seconds)
     )

@@ -204,6 +204,8 @@ class GrowthView(View):
         )
         if tree := next((each for each in self.models if not each.is_ensemble and best in each.errors), None):
             text += f", against {error_text(self.data.schema, tree.at(best, 1))} for a single tree"
+        if len(self.data.schema.classes) == 2 and self.workspace.threshold != 0.5:
+            text += ". Here each row gets its likelier class, whatever the threshold"
         optimistic = any(m.best == Partition.TRAINING and not m.growing for m in self.models)
         warning = (
             "Errors on the training rows are optimistic. Choose a test to see how the models do on new rows."

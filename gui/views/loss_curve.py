@@ -101,7 +101,8 @@ class LossCurveView(View):
         names = ["Inputs", *["Hidden"] * (len(counts) - 2), "Output"]
         shown = zip(names, counts, found.sizes, strict=True)
         plot.name_ticks(
-            "bottom", [name if count == size else f"{count} of {size:,}" for name, count, size in shown]
+            "bottom",
+            [name if count == size else f"{name}: {count} of {size:,}" for name, count, size in shown],
         )
         plot.name_ticks("left", found.inputs, heights[0].tolist())
         for side in ("left", "bottom"):

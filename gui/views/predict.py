@@ -99,8 +99,10 @@ class PredictView(View):
             self.shares.setText(f"An estimate of {quoted(schema.target.name)}.")
             return
         self.answer.setText(f"Predicted: {self._predicted(self.predictor, scores).text}")
-        likeliest = largest(scores[0], _MOST_CLASSES_SHOWN)
-        shares = ", ".join(f"{schema.classes[k]} {fixed(scores[0, k])}" for k in likeliest)
+        likeliest = [
+            k for k in largest(scores[0], _MOST_CLASSES_SHOWN) if scores[0, k] or len(scores[0]) == 2
+        ]
+        shares = ", ".join(f"{fixed(scores[0, k])} for {quoted(schema.classes[k])}" for k in likeliest)
         self.shares.setText(f"{'Probability' if run.gives_probabilities else 'Score'}: {shares}")
 
     def _show_file(self) -> None:

@@ -40,7 +40,8 @@ class PrevalenceView(CutView):
         self.roc = RocPlot()
         self.roc.set_labels("1 − specificity", "Sensitivity")
         self.steer_with(self.roc)
-        self.plot = Plot("Prevalence", draggable=True)
+        self.plot = Plot("Prevalence, %", draggable=True)
+        self.plot.set_axis("bottom", scale=100)
         self.plot.dragged.connect(lambda x, _: self._choose(round(x, 3)))
         self.plot.stepped.connect(lambda steps: self._choose(round(self.prevalence + steps / 100, 3)))
         self.matrix_card = MatrixCard(f"Of {_ROWS:,} rows")
@@ -71,6 +72,7 @@ class PrevalenceView(CutView):
         self.bar.title.setMinimumWidth(self._title.sizeHint().width())  # the two sliders line up
         self.reset.setMinimumWidth(self.bar.goal.sizeHint().width())
         self.roc.draw(picture, self.colour)
+        self.roc.set_legend(self.roc.legend.keys[:1])  # the plot is too low for a second line
         plot, colours = self.plot, theme.colours
         plot.clear()
         plot.set_range(UNIT, UNIT)
@@ -78,7 +80,7 @@ class PrevalenceView(CutView):
         keys = draw_metric_lines(plot, _SHARES, counts, _MOVING)
         self._lines = dict(zip(_MOVING, plot.drawn, strict=True))
         plot.line([0, 0.5, 1], [1, 0.5, 1], colours.faint, 1.5, DOTTED)
-        plot.set_legend([*keys, Key("Accuracy of guessing", colours.faint, dash=DOTTED)])
+        plot.set_legend([*keys, Key("Baseline accuracy", colours.faint, dash=DOTTED)])
         self._marker = plot.guide(0, colours.ink, upright=True, width=1.5, dash=SOLID)
         self._knob = plot.handle(0, 0.04)
 

@@ -16,6 +16,7 @@ from gui.widgets.card import Card
 from gui.widgets.controls import Label, button, column, row
 from gui.widgets.glossary import TermLabel
 from gui.widgets.judge_on import JudgeOn
+from gui.widgets.key_cursor import KeyCursor
 from gui.widgets.legend import Key
 from gui.widgets.plot import DASHED, SOLID, Plot
 from gui.workspace import Workspace
@@ -32,6 +33,7 @@ class ResidualsView(View):
         self.fitted, self.residuals = Plot(draggable=True), Plot(draggable=True)
         for plot in (self.fitted, self.residuals):
             plot.pressed.connect(partial(self._pick, plot))
+            KeyCursor(plot)
         self.values = {key: Label(role="title") for key in ("rmse", "mae", "r2")}
         self.worst = button("Show the largest errors", self._show_worst)
         self.drawer = RowsDrawer(workspace)
@@ -93,7 +95,7 @@ class ResidualsView(View):
         caption += f" and explain {percent(r2)} of the variance." if r2 and r2 > 0 else "."
         if len(found.drawn) < rows:
             caption += f" The plots show the largest errors and a sample, {len(found.drawn):,} rows in all."
-        self.say(caption, " ".join([*notes, r2_note(r2)]).strip())
+        self.say(f"{caption} Click a point to see its row.", " ".join([*notes, r2_note(r2)]).strip())
 
     def _pick(self, plot: Plot, x: float, y: float) -> None:
         if self._found is None or 0 in plot.box.viewPixelSize():

@@ -113,6 +113,8 @@ class StagePlot(Plot):
             painter.restore()
         painter.setPen(theme.pen(colours.ink, 2.5))
         painter.setBrush(pg.mkBrush(colours.surface))
+        edge = theme.px(9)  # in a small plot it would be cut in half
+        knob = QPointF(min(max(knob.x(), edge), self.box.width() - edge), max(knob.y(), edge))
         painter.drawEllipse(knob, theme.px(7), theme.px(7))
 
     def _move_to(self, stage: int) -> None:

@@ -2,8 +2,8 @@
 
 import pytest
 import shiboken6
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QFontMetrics, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidgetItem
 
@@ -151,3 +151,34 @@ def test_an_error_rate_reads_the_same_in_every_view(titanic):
     assert {line[0]: line[-1] for line in titanic.show("threshold").metrics.texts()}["Error rate"] == "21.8%"
     titanic.add("forest", trees=5)
     assert titanic.show("growth").table.texts()[1][:3] == ["Tree", "1", "21.8%"]
+    titanic.workspace.select(0)
+    assert {line[0]: line[2] for line in titanic.show("tuning").table.texts()}["0.01"] == "21.85%"
+
+
+def test_the_keyboard_marks_a_box_on_the_map(app):
+    app.open("iris")
+    plot = app.show("map").panels[0].plot
+    for key in [Qt.Key.Key_Left, Qt.Key.Key_Down] * 60:  # into the corner, where the setosas are
+        QTest.keyClick(plot, key)
+    for key in [Qt.Key.Key_Right] * (round(plot.box.width()) // 30) + [Qt.Key.Key_Up] * 60:
+        QApplication.sendEvent(plot, QKeyEvent(QEvent.Type.KeyPress, key, Qt.KeyboardModifier.ShiftModifier))
+    QTest.keyRelease(plot, Qt.Key.Key_Shift)
+    app.settle()
+    assert sorted(app.workspace.marks.row_ids) == list(range(50))
+
+
+def test_the_keyboard_picks_a_residual(app):
+    app.open("concrete")
+    view, scored = app.show("residuals"), app.workspace.predictions
+    worst = abs(scored.truth - scored.scores).argmax()
+    plot = view.residuals
+    aim = plot.pixel(scored.scores[worst], scored.truth[worst] - scored.scores[worst])
+    away = aim - plot.pixel(*plot.box.viewRect().center().toTuple())
+    for pixels, back, forth in (
+        (away.x(), Qt.Key.Key_Left, Qt.Key.Key_Right),
+        (away.y(), Qt.Key.Key_Up, Qt.Key.Key_Down),
+    ):
+        for _ in range(round(abs(pixels) / 10)):
+            QTest.keyClick(plot, back if pixels < 0 else forth)
+    QTest.keyClick(plot, Qt.Key.Key_Space)
+    assert worst in app.workspace.marks.row_ids and view.drawer.isVisible()

@@ -180,8 +180,9 @@ def test_painting_by_keyboard(app, moons):
         QTest.keyClick(plot, key)
     app.settle()
     assert len(rows(app)) == len(before) + 1 and app.workspace.threshold == 0.5
-    assert rows(app)[-1] == pytest.approx([plot.reach(20)[0], plot.reach(10)[1], 1], abs=0.01)
+    x, y = plot.box.viewRect().center().toTuple()
+    assert rows(app)[-1] == pytest.approx([x + plot.reach(20)[0], y + plot.reach(10)[1], 1], abs=0.01)
     app.click(moons.brush.buttons["Move"])
     QTest.keyClick(plot, Qt.Key.Key_Up, Qt.KeyboardModifier.ShiftModifier)
     app.settle()
-    assert rows(app)[-1, 1] == pytest.approx(plot.reach(20)[1], abs=0.01)
+    assert rows(app)[-1, 1] == pytest.approx(y + plot.reach(20)[1], abs=0.01)

@@ -7,9 +7,15 @@ from tests.gui.dialogs import answering, choose
 def test_a_typed_case_follows_its_values_and_the_threshold(app):
     app.open("titanic")
     view = app.show("predict")
-    assert (view.answer.text(), view.shares.text()) == ("Predicted: yes", "Probability: yes 0.727, no 0.273")
+    assert (view.answer.text(), view.shares.text()) == (
+        "Predicted: yes",
+        "Probability: 0.727 for “yes”, 0.273 for “no”",
+    )
     app.pick(view.editor.fields[0].input, "male")
-    assert (view.answer.text(), view.shares.text()) == ("Predicted: no", "Probability: no 0.830, yes 0.170")
+    assert (view.answer.text(), view.shares.text()) == (
+        "Predicted: no",
+        "Probability: 0.830 for “no”, 0.170 for “yes”",
+    )
     app.workspace.set_threshold(0.1)
     app.settle()
     assert view.answer.text() == "Predicted: yes"

@@ -11,12 +11,12 @@ from engine.wording import counted
 from gui.view import Missing, View
 from gui.views.map import captions
 from gui.views.map.brush import Brush
-from gui.views.map.key_cursor import HINT, KeyCursor
 from gui.views.map.panel import Panel
 from gui.views.map.slider import ThresholdSlider
 from gui.widgets.card import Card
 from gui.widgets.controls import check_box, column, row
 from gui.widgets.generator_bar import generated_table
+from gui.widgets.key_cursor import KeyCursor
 from gui.widgets.map_grid import MapGrid
 from gui.widgets.paced import Paced
 from gui.widgets.plane_bar import Others, PlaneBar
@@ -24,6 +24,7 @@ from gui.widgets.tree_drawing import TreeCanvas
 from gui.workspace import Workspace
 
 MOST_MODELS = 12
+_BY_KEYBOARD = "By keyboard: the arrow keys aim, Space paints, and Shift with an arrow key drags."
 
 
 class MapView(View):
@@ -178,7 +179,7 @@ class MapView(View):
             marked
             or captions.reading(scatter, [panel.rule for panel in shown], self.mistakes.isChecked(), sliced),
             scatter.note,
-            HINT * self.brush.paints,
+            _BY_KEYBOARD * self.brush.paints,
             f"Not shown: {counted(hidden, 'model')}." if hidden else "",
         )
         self.say(" ".join(filter(None, sentences)))
@@ -196,7 +197,7 @@ class MapView(View):
             )
         )
         plot.stepped.connect(self.threshold.nudge)
-        KeyCursor(plot, brush)
+        KeyCursor(plot)
         return panel
 
     def _drafted(self, scatter: Scatter) -> None:

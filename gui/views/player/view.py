@@ -146,7 +146,7 @@ class PlayerView(View):
 
     def _draw_step(self, card: MapCard, frame: Frame, step: Step) -> None:
         learns_from = "weights" if step.round.residuals is None else "residuals"
-        card.set_title(f"Round {frame.stages:,}: {learns_from} and the new tree")
+        card.set_title(f"Round {frame.stages:,}: {learns_from}, new tree")
         self._draw_rows(card, step.scatter, step.wrong, step.sizes)
         ends = None
         if step.round.residuals is not None and (classes := len(step.scatter.data.schema.classes)):

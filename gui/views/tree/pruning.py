@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTableView, QWidget
 
 from engine.models.parameters import Params
@@ -23,7 +24,7 @@ _MOST_DOTS = 40
 _MOST_TICKS = 6
 _KEY_PAUSE_MS = 350
 _COLUMNS = {
-    "CP": "The complexity at which pruning gives this tree.",
+    "cp": "The complexity at which pruning gives this tree.",
     "Leaves": "One more than rpart’s nsplit.",
     "Training": "The error on the training rows, as a share of the root’s (rel error).",
     "xerror": "The cross-validated error, as a share of the root’s.",
@@ -141,10 +142,16 @@ class PruningPanel(QWidget):
         self._line.setValue(row)
         self._knob.setPos(row, (cps.xerror if cps.validated else cps.rel_error)[row])
         self.table.choose_row(row)
-        self.table.scrollTo(self.table.cells.index(row, 0))
+        self._scroll_to_row()
         rule = "full" if (self._params["cp"], prune) == (0, "none") else prune
         for key, each in self.buttons.items():
             each.setChecked(key == rule and not self._holding)
+
+    def _scroll_to_row(self) -> None:
+        self.table.scrollTo(self.table.cells.index(self.row, 0))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        QTimer.singleShot(0, self, self._scroll_to_row)  # once the table has its new size
 
     def _draw(self, cps: CpTable) -> None:
         plot, colours, x = self.plot, theme.colours, np.arange(len(cps))
@@ -153,7 +160,7 @@ class PruningPanel(QWidget):
         few = len(cps) <= _MOST_DOTS
         curves = [("Training", cps.rel_error, colours.faint, "s")]
         if cps.validated:
-            curves.append(("Cross-validated", cps.xerror, colour, "o"))
+            curves.append(("Validated (xerror)", cps.xerror, colour, "o"))
             plot.error_bars(
                 x, cps.xerror - cps.xstd, cps.xerror + cps.xstd, faded(colour, 0.8 if few else 0.3)
             )

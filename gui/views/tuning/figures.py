@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.tuning.curve import Errors, TuningCurve
 from engine.tuning.values import places
-from engine.wording import counted, fixed, number
+from engine.wording import counted, fixed, number, percent
 from gui.theme import theme
 from gui.widgets.legend import Key
 from gui.widgets.plot import DASHED, DOTTED, SOLID
@@ -45,13 +45,15 @@ def draw(plot: SettingPlot, curve: TuningCurve, errors: Errors, colour: str, cur
     plot.set_legend(keys)
 
 
-def fill(table: TableView, curve: TuningCurve, errors: Errors, current: float | None) -> None:
+def fill(
+    table: TableView, curve: TuningCurve, errors: Errors, current: float | None, as_percent: bool
+) -> None:
     largest = float(np.nan_to_num([errors.validated, errors.training]).max()) or 1
     decimals = max(3 - math.floor(math.log10(largest)), 0)
 
     def figure(error: float, bold: bool) -> Cell:
         text = fixed(error, decimals) if 0 < decimals <= 6 else number(error)
-        return Cell("" if np.isnan(error) else text, error, bold=bold)
+        return Cell("" if np.isnan(error) else percent(error, 2) if as_percent else text, error, bold=bold)
 
     rows = []
     for index, value in enumerate(curve.values):
@@ -64,7 +66,7 @@ def fill(table: TableView, curve: TuningCurve, errors: Errors, current: float | 
     table.set_rows(tuple(_COLUMNS), rows, tuple(_COLUMNS.values()))
 
 
-def caption(curve: TuningCurve, errors: Errors, current: float | None) -> str:
+def caption(curve: TuningCurve, errors: Errors, current: float | None, as_percent: bool) -> str:
     rows = f"{counted(int(curve.fold_sizes.sum()), 'row')} in {len(curve.fold_sizes)} folds"
     if errors.best is None or errors.one_se is None:
         return "No value could be fitted." if curve.complete else f"Trying each value on {rows}…"
@@ -72,8 +74,10 @@ def caption(curve: TuningCurve, errors: Errors, current: float | None) -> str:
     simplest = "no simpler value is" if best == choice else f"{choice} is the simplest value"
     ends = {curve.values[0], curve.values[-1]} - {curve.parameter.low, curve.parameter.high}
     edge = ", at the end of the range tried" if curve.values[errors.best] in ends else ""
+    least = errors.validated[errors.best]
+    error = percent(least) if as_percent else number(least, 3)
     return (
-        f"On {rows}, the error is least at {best} ({number(errors.validated[errors.best], 3)}{edge}), and "
+        f"On {rows}, the error is least at {best} ({error}{edge}), and "
         f"{simplest} within one standard error of that. "
         f"In use: {curve.parameter.automatic if current is None else value_text(current)}. "
         "Click a value to adopt it."

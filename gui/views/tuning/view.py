@@ -82,10 +82,12 @@ class TuningView(View):
         if (curve := self.curve) and (errors := self._errors) and (entry := self.workspace.entry):
             current = self._current(parameter)
             self.card.set_title(f"{entry.name}: error by {parameter.label.lower()}")
-            self.plot.begin(parameter, values, self.measure.currentText())
+            as_percent = self.measure.value == "error"
+            self.plot.begin(parameter, values, self.measure.currentText() + ", %" * as_percent)
+            self.plot.set_axis("left", scale=100 if as_percent else 1)
             figures.draw(self.plot, curve, errors, theme.model_colour(entry.id), current)
-            figures.fill(self.table, curve, errors, current)
-            self.say(figures.caption(curve, errors, current), self._warning(curve))
+            figures.fill(self.table, curve, errors, current, as_percent)
+            self.say(figures.caption(curve, errors, current, as_percent), self._warning(curve))
 
     @property
     def _picks(self) -> tuple[int | None, int | None]:

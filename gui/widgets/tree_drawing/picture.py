@@ -19,6 +19,7 @@ from gui.widgets.tree_drawing.overview import paint_overview
 from gui.widgets.tree_drawing.scene import Emphasis, Scene, legend_keys
 
 _MARGIN = 6
+_NARROW = 330  # a picture that cannot spare its legend another line
 _GLIDE_MS = 180
 _MOST_GLIDING_NODES = 20_000
 _LARGEST_PAGE = QSizeF(8000, 4000)
@@ -147,10 +148,9 @@ class TreePicture(QWidget):
 
     def _legend_for(self, width: float, scale: Scale) -> Legend:
         assert self.chart
-        keys = [
-            *legend_keys(self.chart),
-            Key("Wider: more rows", theme.colours.faint, dash=Qt.PenStyle.SolidLine),
-        ]
+        keys = legend_keys(self.chart)
+        if width > theme.px(_NARROW):
+            keys.append(Key("Wider: more rows", theme.colours.faint, dash=Qt.PenStyle.SolidLine))
         if scale.detail == Detail.OVERVIEW:
             keys.append(Key("Yes: left, no: right", theme.colours.faint, "t3"))
         self._legend.keys = keys
