@@ -7,6 +7,7 @@ from engine.data.choices import Choices, default_choices, default_positive
 from engine.data.dataset import Dataset
 from engine.data.prepare import Prepared, prepare
 from engine.data.samples import samples
+from engine.data.schema import Schema
 from engine.data.table import Table
 from engine.errors import UserError
 from engine.folds import Validation
@@ -80,13 +81,17 @@ def first_project(table: Table, target: str | None = None, progress: Progress = 
 
 def starting_spec(method: Learner, prepared: Prepared, positive: int) -> Spec:
     """The defaults, and a first value for each setting that names a column or a class."""
-    params = {}
-    for parameter in method.parameters:
-        if isinstance(parameter, NumberColumn) and prepared.number_columns:
-            params[parameter.name] = prepared.number_columns[-1]
-        elif isinstance(parameter, ClassLabel):
-            params[parameter.name] = prepared.data.schema.classes[positive]
-    return Spec(method.key, params)
+    columns = prepared.number_columns[-1:]
+    params = {p.name: name for p in method.parameters if isinstance(p, NumberColumn) for name in columns}
+    return with_classes_named(Spec(method.key, params), prepared.data.schema, positive)
+
+
+def with_classes_named(spec: Spec, schema: Schema, positive: int) -> Spec:
+    """A setting that names a class, and has been left open, names the positive one."""
+    naming = [
+        p.name for p in learner(spec.learner).parameters if isinstance(p, ClassLabel) and schema.classes
+    ]
+    return spec.with_settings({name: spec.params.get(name) or schema.classes[positive] for name in naming})
 
 
 def data_for(prepared: Prepared, spec: Spec) -> Dataset:

@@ -76,3 +76,9 @@ def held_out(data: Dataset, validation: Validation) -> Bools:
     if validation.method != Method.HOLDOUT:
         return np.zeros(len(data), bool)
     return hold_out(data, validation.holdout_share, validation.seed)
+
+
+def rows_on_offer(data: Dataset, validation: Validation) -> Dataset:
+    """All but the held-out rows."""
+    held = held_out(data, validation)
+    return data.take(~held) if held.any() else data

@@ -10,7 +10,7 @@ from engine.arrays import Bools, Ints
 from engine.data.dataset import Dataset
 from engine.errors import UserError
 from engine.fitting import Fitted, cross_calibrated, fit_spec, score_folds
-from engine.folds import Method, Validation, assign_folds, held_out
+from engine.folds import Method, Validation, assign_folds, held_out, rows_on_offer
 from engine.models.learner import Model
 from engine.models.registry import learner
 from engine.progress import Progress
@@ -30,8 +30,7 @@ def run_spec(data: Dataset, spec: Spec, validation: Validation, progress: Progre
     final_share = 1.0 if folds is None else 1 / (int(folds.max()) + 2)
 
     started = time.perf_counter()
-    offered = data.take(~held) if held.any() else data
-    fitted = fit_spec(offered, spec, validation.seed, progress.part(0, final_share))
+    fitted = fit_spec(rows_on_offer(data, validation), spec, validation.seed, progress.part(0, final_share))
     seconds = time.perf_counter() - started
 
     notes = (*fitted.model.notes, *_option_notes(asked, fitted))

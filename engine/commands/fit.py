@@ -3,7 +3,7 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from engine.analysis import Analysis, Project, run_model
+from engine.analysis import Analysis, Project, run_model, with_classes_named
 from engine.commands.output import Output
 from engine.data.choices import default_choices, find_class
 from engine.data.prepare import prepare
@@ -11,7 +11,8 @@ from engine.data.reading import read_table
 from engine.data.schema import Task
 from engine.errors import UserError
 from engine.evaluation.decision import threshold_for
-from engine.evaluation.summary import summarise, summary_text
+from engine.evaluation.summary import summarise, with_folds
+from engine.evaluation.text import summary_text
 from engine.folds import SEED, Method, Validation
 from engine.models.abilities import Summarised
 from engine.models.registry import learner
@@ -31,14 +32,14 @@ def command(arguments: Namespace) -> Output:
     if arguments.task not in (None, schema.task):
         raise UserError(f"{quoted(schema.target.name)} holds labels, and regression needs numbers.")
     label = None if arguments.positive is None else schema.classes[find_class(schema, arguments.positive)]
-    analysis = Analysis(table, choices, validation, positive=label).with_model(spec)
+    analysis = Analysis(table, choices, validation, positive=label)
     positive = analysis.positive_class(prepared.data)
+    spec = with_classes_named(spec, schema, positive)
 
     run = run_model(prepared, spec, validation)
     chosen = {} if arguments.threshold is None else {run.scale: arguments.threshold}
     threshold = threshold_for(run, positive, chosen)
-    judged = (run.on(), run.data.schema, positive, threshold, run.loss)
-    summary = summarise(*judged)
+    summary = with_folds(summarise(run.on(), schema, positive, threshold, run.loss), run.on(), positive)
     model = run.model if isinstance(run.model, Summarised) else None
     values = {
         "task": schema.task.value,
@@ -50,12 +51,11 @@ def command(arguments: Namespace) -> Output:
         **summary,
     }
     if arguments.save:
-        _save(Project(analysis, prepared, (run,), 0, chosen), arguments)
+        _save(Project(analysis.with_model(spec), prepared, (run,), 0, chosen), arguments)
 
     def text() -> str:
-        return "\n\n".join(
-            [_heading(run), *([model.summary_text(run.data.schema)] if model else []), summary_text(*judged)]
-        )
+        about = [model.summary_text(run.data.schema)] if model else []
+        return "\n\n".join([_heading(run), *about, summary_text(summary, schema.classes, positive)])
 
     notes = [*table.notes, *prepared.notes, *run.notes, *summary["notes"]]
     if arguments.threshold is not None and len(schema.classes) != 2:

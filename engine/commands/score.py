@@ -9,7 +9,8 @@ from engine.commands.output import Output
 from engine.data.choices import default_choices, default_positive, find_class, with_predictors
 from engine.data.prepare import prepare
 from engine.data.reading import read_table
-from engine.evaluation.summary import delong_p, summarise, summary_text
+from engine.evaluation.summary import delong_p, summarise
+from engine.evaluation.text import summary_text
 from engine.folds import Method, Validation
 from engine.run import Spec
 from engine.wording import number
@@ -43,8 +44,8 @@ def command(arguments: Namespace) -> Output:
         if arguments.threshold is None and not run.gives_probabilities:
             notes.append(f"{name}: 0.5 may be no useful threshold on this scale. Give one with --threshold.")
     blocks = [
-        f"{name}\n{summary_text(each, schema, positive, threshold)}"
-        for name, each in zip(names, scored, strict=True)
+        f"{name}\n{summary_text(summary, schema.classes, positive)}"
+        for name, summary in zip(names, summaries, strict=True)
     ]
     if len(scored) == 2:
         values["delong_p"] = p_value = delong_p(scored[0], scored[1], positive)

@@ -1,6 +1,5 @@
 """Several models side by side, with the baseline that they have to beat."""
 
-import statistics
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.evaluation.curve import ThresholdCurve
 from engine.evaluation.decision import predicted_classes
+from engine.evaluation.pooling import fold_values, is_lowered, lowered_note, over_folds
 from engine.evaluation.reliability import Bins, calibration_bins
 from engine.evaluation.residuals import error_curve
 from engine.evaluation.sketch import CurvePicture, Line
@@ -16,8 +16,6 @@ from engine.evaluation.summary import headline, summarise
 from engine.progress import Progress
 from engine.run import Partition, Predictions, Run
 from engine.wording import listed
-
-_NOTICEABLE_POOLING = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,16 +49,7 @@ class Standing:
     @property
     def over_folds(self) -> tuple[float, float] | None:
         """The mean and standard deviation of `by_fold`."""
-        return (
-            (statistics.mean(self.by_fold), statistics.stdev(self.by_fold)) if len(self.by_fold) > 1 else None
-        )
-
-
-def fold_values(predictions: Predictions, positive: int, progress: Progress = Progress()) -> Floats:
-    if predictions.folds is None:
-        return np.empty(0)
-    parts = (predictions.take(predictions.folds == fold) for fold in np.unique(predictions.folds))
-    return np.array([value for part in parts if (value := headline(part, positive, progress)[1]) is not None])
+        return over_folds(self.by_fold)
 
 
 def standing(entrant: Entrant, positive: int, progress: Progress = Progress()) -> Standing:
@@ -68,7 +57,7 @@ def standing(entrant: Entrant, positive: int, progress: Progress = Progress()) -
     metrics = summarise(predictions, run.data.schema, positive, entrant.threshold, entrant.loss, progress)[
         "metrics"
     ]
-    by_fold = fold_values(predictions, positive, progress)
+    by_fold = fold_values(predictions, lambda rows: headline(rows, positive, progress)[1])
     progress.check()
     found = Standing(entrant.name, predictions, metrics, entrant.threshold, run.fit_seconds, by_fold)
     if not run.data.schema.classes:
@@ -107,24 +96,20 @@ def pooling_note(found: list[Standing]) -> str:
         for each in found
         if each.predictions.partition == Partition.OUT_OF_FOLD
         and each.over_folds
-        and each.over_folds[0] - (each.metrics.get("auc") or np.inf) > _NOTICEABLE_POOLING
+        and is_lowered(each.metrics.get("auc"), each.over_folds)
     ]
     return f"Pooling the folds gives a lower AUC than their mean for {listed(gaps)}." if gaps else ""
 
 
 def own_pooling_note(predictions: Predictions, positive: int) -> str:
     """The same for one model, and its curve of the positive class against the rest."""
-    if predictions.partition != Partition.OUT_OF_FOLD or predictions.folds is None:
+    if predictions.partition != Partition.OUT_OF_FOLD:
         return ""
-    parts = [predictions.take(predictions.folds == fold) for fold in np.unique(predictions.folds)]
-    pooled, *each = (ThresholdCurve.for_class(part, positive).auc for part in (predictions, *parts))
-    known = [auc for auc in each if auc is not None]
-    if pooled is None or not known or statistics.mean(known) - pooled <= _NOTICEABLE_POOLING:
-        return ""
-    return (
-        f"The folds’ own AUCs average {statistics.mean(known):.3f}. Pooling gives less, "
-        "as each fold’s model scores on a slightly different scale."
-    )
+
+    def auc(rows: Predictions) -> float | None:
+        return ThresholdCurve.for_class(rows, positive).auc
+
+    return lowered_note(auc(predictions), over_folds(fold_values(predictions, auc)))
 
 
 def unevenness(entrants: list[Entrant]) -> str:

@@ -1,4 +1,4 @@
-"""Every number about one set of predictions, as plain values and as text."""
+"""Every number about one set of predictions, as plain values."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from engine.evaluation.delong import auc_interval, paired_z, two_sided_p
 from engine.evaluation.intervals import joint_rectangle
 from engine.evaluation.metrics import METRICS, Counts
 from engine.evaluation.paired import on_shared_rows
-from engine.evaluation.text import as_text
+from engine.evaluation.pooling import fold_values, lowered_note, over_folds
 from engine.progress import Progress
 from engine.run import Partition, Predictions
 from engine.wording import counted, quoted_list
@@ -59,12 +59,17 @@ def summarise(
     return {"scored_on": predictions.partition.value, "rows_scored": len(predictions.rows), **found}
 
 
-def summary_text(
-    predictions: Predictions, schema: Schema, positive: int, threshold: float, loss: Floats | None = None
-) -> str:
-    """The numbers of `summarise`, without its notes, for a fixed-width font."""
-    summary = summarise(predictions, schema, positive, threshold, loss)
-    return as_text(summary, predictions.partition, schema.classes, positive)
+def with_folds(summary: Summary, predictions: Predictions, positive: int) -> Summary:
+    """With `over_folds` if the rows are out of fold: the mean and spread of the folds' own AUC or RMSE."""
+    folds = over_folds(fold_values(predictions, lambda rows: headline(rows, positive)[1]))
+    if predictions.partition != Partition.OUT_OF_FOLD or folds is None:
+        return summary
+    key = "auc" if "auc" in summary["metrics"] else "rmse"
+    note = lowered_note(summary["metrics"].get("auc"), folds)
+    return summary | {
+        "over_folds": {"metric": key, "mean": folds[0], "sd": folds[1]},
+        "notes": summary["notes"] + [note] * bool(note),
+    }
 
 
 def row_notes(predictions: Predictions) -> list[str]:

@@ -53,8 +53,9 @@ def interval_text(interval: Sequence[float] | None) -> str:
     return "" if interval is None else f"{interval[0]:.3f} to {interval[1]:.3f}"
 
 
-def as_text(summary: dict[str, Any], partition: Partition, classes: Sequence[str], positive: int) -> str:
-    heading = f"Scored on {partition.describe(summary['rows_scored'])}"
+def summary_text(summary: dict[str, Any], classes: Sequence[str], positive: int) -> str:
+    """The numbers of a summary, without its notes."""
+    heading = f"Scored on {Partition(summary['scored_on']).describe(summary['rows_scored'])}"
     blocks = []
     if "confusion" in summary:
         heading += f". Positive: “{classes[positive]}”, with a score above {summary['threshold']:.10g}"
@@ -64,7 +65,17 @@ def as_text(summary: dict[str, Any], partition: Partition, classes: Sequence[str
         blocks.append(_matrix([classes[1 - positive], classes[positive]], cells))
     elif "matrix" in summary:
         blocks += [_matrix(classes, summary["matrix"]), _per_class(summary)]
-    return "\n\n".join([heading + ".", *blocks, _metrics(summary["metrics"])])
+    blocks.append(_metrics(summary["metrics"]))
+    if "over_folds" in summary:
+        blocks.append(_over_folds(summary["over_folds"]))
+    return "\n\n".join([heading + ".", *blocks])
+
+
+def _over_folds(folds: dict[str, Any]) -> str:
+    mean, spread = (metric_text(folds["metric"], folds[key]) for key in ("mean", "sd"))
+    return (
+        f"Fold by fold, the {TITLES[folds['metric']]} averages {mean}, with a standard deviation of {spread}."
+    )
 
 
 def _matrix(classes: Sequence[str], cells: list[list[Any]]) -> str:

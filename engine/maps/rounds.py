@@ -1,22 +1,19 @@
 """An ensemble on a map, one stage at a time."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from engine.arrays import Bools, Floats
 from engine.boosting.abilities import Boosted, Round
-from engine.data.dataset import Dataset
 from engine.data.schema import Column
 from engine.ensembles.comparing import planned_stages
-from engine.fitting import Predict
+from engine.ensembles.members import first_stages
 from engine.maps.pictures import refit, slice_of, without_folds
 from engine.maps.plane import Axis, Plane
 from engine.maps.scatter import Scatter, scatter_of
 from engine.maps.surface import Rule, Slice, Surface
 from engine.models.abilities import Staged
-from engine.models.learner import Model
 from engine.models.registry import learner
 from engine.progress import Progress
 from engine.run import Run, Spec
@@ -93,13 +90,6 @@ def depth_contrast(spec: Spec) -> list[tuple[str, Spec]]:
 
     forest = replace(spec, learner="forest", params={"trees": min(planned_stages(spec), _MOST_FOREST_TREES)})
     return [("Boosted stumps", at_depth(1)), ("Boosted depth 2", at_depth(2)), ("Random forest", forest)]
-
-
-def first_stages(model: Model, stages: int, training: Dataset) -> Predict:
-    """Predicts as the same ensemble would if it had been fitted with only so many stages."""
-    staged = model.first(stages, training) if isinstance(model, Boosted) else model
-    assert isinstance(staged, Staged)
-    return partial(staged.predict_first, stages=min(stages, staged.stages))
 
 
 def frame_of(

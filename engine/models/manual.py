@@ -22,7 +22,10 @@ from engine.trees.tree import Split, Tree
 from engine.trees.wording import side_levels
 from engine.wording import counted
 
-OPTIMISTIC = "These splits were chosen by hand on all rows, so this tree’s validation scores are optimistic."
+OPTIMISTIC = (
+    "Scores are optimistic on rows that were in sight when these splits were chosen. "
+    "For a fair test, hold rows out before you pick."
+)
 _FORM = '{"1": {"column": "age", "cut": 9.5}, "2": {"column": "sex", "left": ["male"], "right": ["female"]}}'
 
 

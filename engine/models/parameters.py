@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from engine.data.schema import Schema, Task
 from engine.errors import UserError
@@ -21,9 +21,11 @@ class Parameter:
     advanced: bool = False  # folded away in the form
     only_for: Task | None = None
 
+    _left_open: ClassVar[tuple[str | None, ...]] = (None, "", "auto")
+
     def read(self, value: Any) -> Any:
         """The checked value, from a value or from text as a user types it."""
-        if self.default is None and value in (None, "", "auto"):
+        if self.default is None and value in self._left_open:
             return None
         try:
             return self._convert(value)
@@ -132,12 +134,17 @@ class ClassMatrix(PerClass):
 
 
 @dataclass(frozen=True, kw_only=True)
-class NumberColumn(Parameter):
+class _Name(Parameter):
+    _left_open = (None, "")  # a class may well be called "auto"
+
+
+@dataclass(frozen=True, kw_only=True)
+class NumberColumn(_Name):
     """The name of a numeric column of the table. The learner gets it as its only predictor."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClassLabel(Parameter):
+class ClassLabel(_Name):
     """The label of one class."""
 
 

@@ -35,8 +35,10 @@ def export_scripts(plan: Plan, folder: Path, progress: Progress = Progress()) ->
     _write(plan, plan.data, extra, folder / DATA_FILE, progress)
     for step in plan.steps:
         if step.is_resampled:
-            own = {step.cp_fold: _cp_folds(step, step.run.training)} if step in trees else {}
-            _write(plan, step.run.training, {**own}, folder / step.training_file, progress)
+            own: dict[str, Floats | Ints] = (
+                {step.cp_fold: _cp_folds(step, step.run.training)} if step in trees else {}
+            )
+            _write(plan, step.run.training, own, folder / step.training_file, progress)
     write_bytes(folder / R_FILE, r_script(plan).encode())
     write_bytes(folder / PYTHON_FILE, python_script(plan).encode())
 

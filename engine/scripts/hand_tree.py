@@ -7,9 +7,10 @@ from engine.scripts.plan import Plan, Step
 from engine.trees.abilities import HasTrees
 from engine.trees.codes import LEFT, RIGHT
 from engine.trees.tree import Split, Tree
+from engine.trees.wording import side_levels
 
 REMARK = (
-    "Your own splits, with the node values of the final model. The test figures will therefore be optimistic."
+    "Your own splits, with the node values of the final model. Cross-validated figures will be optimistic."
 )
 
 
@@ -46,11 +47,7 @@ def moves(plan: Plan, tree: Tree) -> Iterator[Move]:
 
 
 def _move(plan: Plan, split: Split, node: int, child: int, side: int) -> Move:
-    name, levels = plan.predictors[split.variable], plan.schema.predictors[split.variable].levels
-    below = split.below_left == (side == LEFT)
-    if not levels:
-        return Move(node, child, name, "<" if below else ">=", split.cut)
-    codes = split.left_levels if side == LEFT else split.right_levels
-    if not split.by_levels:
-        codes = tuple(code for code in range(len(levels)) if (code < split.cut) == below)
-    return Move(node, child, name, labels=tuple(levels[code] for code in codes))
+    name, column = plan.predictors[split.variable], plan.schema.predictors[split.variable]
+    if column.is_category:
+        return Move(node, child, name, labels=tuple(side_levels(split, side, column)))
+    return Move(node, child, name, "<" if split.below_left == (side == LEFT) else ">=", split.cut)

@@ -1,28 +1,27 @@
 """What both scripts are written from. Users' text gets into them only as quoted text or as a plain name."""
 
 import re
-import textwrap
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from engine import __version__
 from engine.analysis import Project
 from engine.data.dataset import Dataset
 from engine.data.schema import Column, Schema
 from engine.errors import UserError
+from engine.fitting import CALIBRATION_FOLDS
 from engine.folds import Method, Validation
 from engine.models.parameters import Params
 from engine.models.registry import learner
 from engine.project.predicting import Predictor
-from engine.run import Run
+from engine.run import GivenScore, Run
+from engine.scripts.outline import comment, readable
 from engine.wording import free_name, spreadsheet_text
 
 DATA_FILE, R_FILE, PYTHON_FILE = "data.csv", "analysis.R", "analysis.py"
 ROW, FOLD, WEIGHT = "row", "test_fold", "row_weight"
 RESAMPLING = ("over", "under", "smote")
-WIDTH = 100
 
 # R's keywords, and what R would find among the columns in place of our own names.
 _TAKEN = (
@@ -55,6 +54,17 @@ class Step:
         return self.run.training.weights is not None
 
     @property
+    def without_weights(self) -> str:
+        """A remark for a library's learner that takes no row weights."""
+        return " It takes no row weights, and Timberline does." if self.is_weighted else ""
+
+    def scorer(self, score: str, balances: dict[str, str]) -> str:
+        """The call, spelled alike in both languages, that makes what scores new rows from training rows."""
+        balance = f", {balances[self.balance]}" if self.balance in balances else ""
+        plain = f"scorer(fit_{self.name}, {score}{balance})"
+        return f"calibrated({plain}, {self.run.spec.calibrate})" if self.run.calibrator else plain
+
+    @property
     def may_be_refused(self) -> bool:
         """The libraries refuse small or flat classes here. That must not stop the models that follow."""
         return self.run.spec.learner in ("lda", "qda", "bayes", "svm")
@@ -67,9 +77,10 @@ class Step:
     def cp_fold(self) -> str:
         return f"{self.name}_cp_fold"
 
-    def left_out(self, literal: Callable[[str], str]) -> str:
+    @property
+    def left_out(self) -> str:
         """In place of the code for a learner that has no recipe."""
-        return "\n".join(comment(f"Left out, as there is no code for its kind: {literal(self.title)}."))
+        return "\n".join(comment(f"Left out, as there is no code for its kind: {readable(self.title)}."))
 
     @property
     def remarks(self) -> list[str]:
@@ -81,9 +92,10 @@ class Step:
                 f"The final model learns from Timberline's own balanced rows. "
                 f"Test folds draw theirs anew{stand_in}, so the test figures will differ."
             )
-        if self.run.calibrator:
+        if self.run.calibrator and not isinstance(self.run.model, GivenScore):
             remarks.append(
-                "Timberline goes on to calibrate these scores. Here they stay raw, so the figures differ."
+                f"The tested scores are calibrated on {CALIBRATION_FOLDS} inner folds, which are drawn anew, "
+                "so the figures will differ a little."
             )
         return remarks
 
@@ -103,6 +115,10 @@ class Plan:
         return self.data.schema
 
     @property
+    def tests(self) -> bool:
+        return self.validation.method != Method.NONE
+
+    @property
     def predictors(self) -> list[str]:
         return list(self.columns)[: len(self.schema.predictors)]
 
@@ -113,24 +129,24 @@ class Plan:
     def name_of(self, original: str) -> str:
         return next(name for name, column in self.columns.items() if column.name == original)
 
-    def opening(self, literal: Callable[[str], str], how_to_run: str) -> list[str]:
+    def opening(self, how_to_run: str) -> list[str]:
         tested = {
             Method.CV: f"Each row is tested by a model fitted without its {FOLD}, as in Timberline.",
             Method.HOLDOUT: f"Rows whose {FOLD} is 1 are held out for testing, as in Timberline.",
             Method.NONE: "No row is kept back, so the figures are of the training rows, and optimistic.",
         }
-        renamed = [f"#   {name} is {literal(c.name)}" for name, c in self.columns.items() if name != c.name]
+        renamed = [f"#   {name} is {readable(c.name)}" for name, c in self.columns.items() if name != c.name]
         return [
             # No user's text in the first two lines, where Python looks for the name of an encoding.
             f"# Written by Timberline {__version__}. {how_to_run}",
             "#",
-            *comment(f"The analysis of {literal(self.table_name)}."),
+            *comment(f"The analysis of {readable(self.table_name)}."),
             *comment(f"{DATA_FILE} holds the rows in use. {tested[self.validation.method]}"),
             *(["# These columns have plainer names here:", *renamed] if renamed else []),
             *(
                 line
                 for name in self.unfitted
-                for line in comment(f"Left out, as not fitted: {literal(name)}.")
+                for line in comment(f"Left out, as not fitted: {readable(name)}.")
             ),
         ]
 
@@ -193,34 +209,3 @@ def written_levels(column: Column) -> list[str]:
             taken.add(text)
         written.append(text)
     return written
-
-
-def comment(text: str) -> list[str]:
-    return textwrap.wrap(text, WIDTH, initial_indent="# ", subsequent_indent="# ", break_long_words=False)
-
-
-def wrapped(start: str, items: Iterable[str], end: str, indent: str) -> str:
-    """`start`, the items between commas on as many lines as they need, and `end`."""
-    lines, separator = [start], ""
-    for item in items:
-        if separator and len(lines[-1]) + len(item) + 2 > WIDTH:
-            lines[-1] += ","
-            lines.append(indent + item)
-        else:
-            lines[-1] += separator + item
-        separator = ", "
-    return "\n".join(lines) + end
-
-
-def arguments(**given: Any) -> list[tuple[str, Any]]:
-    return [(name, value) for name, value in given.items() if value is not None]
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """One learner in one language."""
-
-    fit: str  # lines that make a model from `train`
-    score: str = ""  # lines that give the scores of the rows in `new`
-    show: str = ""  # lines that print `model`
-    remark: str = ""  # how far the answer will match Timberline's

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from engine.scripts import hand_tree
-from engine.scripts.plan import Plan, Recipe, Step, wrapped
+from engine.scripts.outline import Recipe, wrapped
+from engine.scripts.plan import Plan, Step
 from engine.scripts.python_text import INDENT, call, literal, number, vector
 from engine.trees.rpart import rpart_rules
 
@@ -26,10 +27,6 @@ def _kind(plan: Plan) -> str:
 def _priors(step: Step) -> str | None:
     priors = step.params["priors"]
     return priors and f"shares_present({vector(priors)}, train)"
-
-
-def _unweighted(step: Step) -> str:
-    return " It takes no row weights, and Timberline does." if step.is_weighted else ""
 
 
 def _tree(plan: Plan, step: Step) -> Recipe:
@@ -127,7 +124,9 @@ def _logistic(plan: Plan, step: Step) -> Recipe:
 
 def _lda(plan: Plan, step: Step) -> Recipe:
     estimator = call("LinearDiscriminantAnalysis", priors=_priors(step))
-    remark = f"Close to Timberline's: the pooled spread is estimated a little differently.{_unweighted(step)}"
+    remark = (
+        f"Close to Timberline's: the pooled spread is estimated a little differently.{step.without_weights}"
+    )
     return Recipe(_pipeline("reference=True", estimator), remark=remark)
 
 
@@ -138,7 +137,7 @@ def _qda(plan: Plan, step: Step) -> Recipe:
     )
     remark = (
         "Close to Timberline's, but scikit-learn shrinks each class towards a sphere, not towards the shared "
-        f"shape, and treats terms that are constant within a class differently.{_unweighted(step)}"
+        f"shape, and treats terms that are constant within a class differently.{step.without_weights}"
     )
     return Recipe(_pipeline("reference=True, scale=True", estimator), remark=remark)
 
@@ -153,7 +152,7 @@ def _bayes(plan: Plan, step: Step) -> Recipe:
 def _knn(plan: Plan, step: Step) -> Recipe:
     estimator = call(f"KNeighbors{_kind(plan)}", n_neighbors=f"min({step.params['k']}, len(train))")
     remark = (
-        f"Timberline's answer but for ties: there, all rows at the k-th distance vote.{_unweighted(step)}"
+        f"Timberline's answer but for ties: there, all rows at the k-th distance vote.{step.without_weights}"
     )
     return Recipe(_pipeline("scale=True", estimator), remark=remark)
 

@@ -4,14 +4,11 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from engine.scripts.plan import arguments, wrapped
+from engine.scripts.outline import arguments, readable, wrapped
 
 INDENT = " " * 4
 
-
-def literal(text: str) -> str:
-    spelled = repr(text)
-    return spelled if '"' in text else f'"{spelled[1:-1]}"'
+literal = readable
 
 
 def number(value: float) -> str:

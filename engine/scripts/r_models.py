@@ -4,16 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from engine.scripts import hand_tree
-from engine.scripts.plan import Plan, Recipe, Step
+from engine.scripts.outline import Recipe
+from engine.scripts.plan import Plan, Step
 from engine.scripts.r_text import call, literal, number, priors_of, vector, weights_of
 from engine.scripts.r_trees import adaboost_recipe, boosting_recipe, forest_recipe, tree_recipe
 
 _SAME = "The answer equals Timberline's."
 _REFUSES = "MASS refuses terms that are constant or collinear within a class, which Timberline works round."
-
-
-def _unweighted(step: Step) -> str:
-    return " It takes no row weights, though, and Timberline does." if step.is_weighted else ""
 
 
 def _logistic(plan: Plan, step: Step) -> Recipe:
@@ -50,7 +47,7 @@ def _discriminant(plan: Plan, step: Step) -> Recipe:
         step.params.get("shrink")
     )
     score = "predict(model, filled(new, train))$posterior"
-    return Recipe(fit, score, "print(model)", f"{_SAME}{_unweighted(step)}{shrunk} {_REFUSES}")
+    return Recipe(fit, score, "print(model)", f"{_SAME}{step.without_weights}{shrunk} {_REFUSES}")
 
 
 def _bayes(plan: Plan, step: Step) -> Recipe:
@@ -58,7 +55,9 @@ def _bayes(plan: Plan, step: Step) -> Recipe:
         "model <- e1071::naiveBayes", "train[predictors]", "train[[target]]", laplace=step.params["laplace"]
     )
     priors = f"\nmodel$apriori[] <- {priors_of(step)}" if priors_of(step) else ""
-    remark = f"{_SAME}{_unweighted(step)} Columns that are constant within a class are handled differently."
+    remark = (
+        f"{_SAME}{step.without_weights} Columns that are constant within a class are handled differently."
+    )
     return Recipe(
         f"{fit}{priors}\nmodel", 'predict(model, new[predictors], type = "raw")', "print(model)", remark
     )
@@ -92,7 +91,7 @@ def _svm(plan: Plan, step: Step) -> Recipe:
     )
     score = 'attr(predict(model, coded(new, train), probability = TRUE), "probabilities")'
     remark = (
-        f"The same boundary as in Timberline.{_unweighted(step)} The probabilities are fitted another way."
+        f"The same boundary as in Timberline.{step.without_weights} The probabilities are fitted another way."
     )
     return Recipe(fit, score, "print(model)", remark)
 

@@ -3,7 +3,8 @@
 import math
 from typing import Any
 
-from engine.scripts.plan import WEIGHT, Step, arguments, wrapped
+from engine.scripts.outline import arguments, wrapped
+from engine.scripts.plan import WEIGHT, Step
 
 
 def literal(text: str) -> str:

@@ -1,6 +1,7 @@
 """Trees and their ensembles in R."""
 
-from engine.scripts.plan import Plan, Recipe, Step
+from engine.scripts.outline import Recipe
+from engine.scripts.plan import Plan, Step
 from engine.scripts.r_text import call, literal, number, priors_of, vector, weights_of
 from engine.trees.rpart import MOST_EXHAUSTIVE_LEVELS, rpart_rules
 

@@ -32,7 +32,7 @@ class Exercise:
 
 
 def hand_study(data: Dataset, params: Params, progress: Progress = Progress()) -> Study:
-    """The tree that these settings of the hand-grown model give on all rows."""
+    """The tree that these settings of the hand-grown model give on these rows."""
     params = MANUAL.complete(params)
     return Study(chart_of(fit(data, params, 0, progress).tree, data), data, params)
 

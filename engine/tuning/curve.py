@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
+from engine.ensembles.members import first_stages
 from engine.errors import UserError
 from engine.evaluation.decision import default_threshold
 from engine.fitting import Fitted, fit_spec
-from engine.folds import assign_folds, held_out
-from engine.maps.rounds import first_stages
+from engine.folds import assign_folds, rows_on_offer
 from engine.models.abilities import Staged
 from engine.models.parameters import Number
 from engine.progress import Progress
@@ -81,8 +81,7 @@ def tune(
     run: Run, parameter: Number, values: tuple[float, ...], positive: int, progress: Progress
 ) -> TuningCurve:
     """All else stays as in the run, the folds too. The curve so far is on offer as a preview."""
-    validation, held = run.validation, held_out(run.data, run.validation)
-    data = run.data.take(~held) if held.any() else run.data
+    validation, data = run.validation, rows_on_offer(run.data, run.validation)
     folds = assign_folds(data, validation.folds, validation.seed)
     sizes = np.bincount(folds)
     if len(sizes) < 2:

@@ -2,9 +2,12 @@ import json
 import subprocess
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 
+from engine.project.opening import open_project
 from main import main
 from tests.support import TESTS, data_path
 
@@ -71,6 +74,36 @@ def test_score_gives_the_worked_example(ask, threshold):
         "fn": 40,
         "tp": 75,
     }
+
+
+def test_the_folds_own_auc_stands_beside_the_pooled_one(ask, capsys, tmp_path):
+    words = (*fit_words("threshold_example", "survived"), "--save", tmp_path / "kept")
+    found = ask(*words)
+    scored = open_project(tmp_path / "kept").runs[0].on()
+    truth, scores = scored.truth, scored.scores[:, 1]
+    own = [roc_auc_score(truth[scored.folds == k], scores[scored.folds == k]) for k in range(10)]
+    assert found["metrics"]["auc"] == pytest.approx(roc_auc_score(truth, scores))
+    assert found["over_folds"] == pytest.approx(
+        {"metric": "auc", "mean": np.mean(own), "sd": np.std(own, ddof=1)}
+    )
+    assert any(f"own AUCs average {np.mean(own):.3f}" in note for note in found["notes"])
+    main(list(map(str, words)))
+    assert f"the AUC averages {np.mean(own):.3f}" in capsys.readouterr().out
+    assert "over_folds" not in ask(*words, "--validation", "holdout")
+
+
+def test_a_class_or_a_column_may_be_called_auto(ask, tmp_path):
+    (tmp_path / "cars.csv").write_text("gears,auto\nauto,.9\nauto,.8\nmanual,.2\nmanual,.1\n")
+    found = ask("score", tmp_path / "cars.csv", "--truth", "gears", "--score", "auto", "--positive", "auto")
+    assert found["scores"][0]["confusion"] == {"tp": 2, "fp": 0, "fn": 0, "tn": 2}
+
+
+@pytest.mark.parametrize(("more", "auc"), [((), 1), (("--set", "points_to=well"), 0)])
+def test_a_column_points_to_the_positive_class_unless_told(ask, tmp_path, more, auc):
+    (tmp_path / "lab.csv").write_text("state,lab\nill,90\nill,80\nwell,20\nwell,10\nwell,15\n")
+    words = ("fit", tmp_path / "lab.csv", "--target", "state", "--model", "column", "--set", "column=lab")
+    found = ask(*words, *more)
+    assert (found["positive"], found["metrics"]["auc"]) == ("ill", auc)
 
 
 def test_a_backwards_score_is_not_flipped(ask, tmp_path):

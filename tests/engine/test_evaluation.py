@@ -13,7 +13,8 @@ from engine.evaluation.delong import auc_interval
 from engine.evaluation.metrics import METRICS, Counts
 from engine.evaluation.reliability import calibration_bins
 from engine.evaluation.sketch import ScoreBars, Sketch, metric_lines, threshold_text
-from engine.evaluation.summary import delong_p, summarise, summary_text
+from engine.evaluation.summary import delong_p, summarise
+from engine.evaluation.text import summary_text
 from engine.evaluation.venkatraman import venkatraman
 from engine.progress import Progress
 from engine.run import Partition
@@ -47,7 +48,7 @@ def test_the_lecture_example():
     assert (at_six["specificity"], at_six["sensitivity"]) == approx((0.961, 0.478), abs=5e-4)
     assert METRICS["sensitivity"].filled_in(curve.counts(0.5)) == "75 / (75 + 40)"
     assert [in_cell(scored, 1, 0.5, cell).sum() for cell in Counts._fields] == [75, 19, 40, 134]
-    assert "FN 40  TP 75" in summary_text(scored, data.schema, 1, 0.5)
+    assert "FN 40  TP 75" in summary_text(summarise(scored, data.schema, 1, 0.5), data.schema.classes, 1)
 
 
 @given(ROWS, SCORES)

@@ -187,9 +187,49 @@ def test_scikit_learn_gives_our_logistic_scores_and_comes_close_on_the_rest(work
             np.testing.assert_allclose(scores, ours.scores, atol=1e-4, err_msg=step.name)
 
 
+@pytest.fixture(scope="module", params=["Kyphosis", "Species"])
+def calibrating(request, tmp_path_factory):
+    frame = pd.read_csv(data_path({"Kyphosis": "kyphosis", "Species": "iris"}[request.param]))
+    raw = frame.columns[2]
+    frame["chance"] = (frame[raw] / (frame[raw].max() + 1)).round(1) ** 3
+    frame.loc[5, [raw, "chance"]] = np.nan
+    specs = [
+        Spec("column", {"column": column}, calibrate=method)
+        for column in (raw, "chance")
+        for method in ("platt", "isotonic")
+    ]
+    specs += [Spec("logistic", {"ridge": 5.0}, "weights", "platt"), Spec("baseline", calibrate="isotonic")]
+    return exported(tmp_path_factory.mktemp("code"), frame, request.param, specs, every=False)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("language", ["R", "Python"])
+def test_the_scripts_calibrate(calibrating, language):
+    plan, folder = calibrating
+    names = tuple(step.name for step in plan.steps)
+    if language == "R":
+        found = {name: each["scores"] for name, each in run_r(folder, names)[0].items()}
+    else:
+        made = runpy.run_path(str(folder / "analysis.py"))
+        found = {name: made[f"{name}_scores"] for name in names}
+    for step in plan.steps:
+        ours, theirs = scores_of(step, found[step.name])
+        if step.run.spec.learner == "column":  # with nothing to fit, the inner folds make no difference
+            np.testing.assert_allclose(theirs, ours.scores, atol=1e-5, err_msg=step.name)
+        elif step.run.spec.learner == "logistic":
+            assert np.abs(theirs - ours.scores).mean() < np.abs(ours.uncalibrated - ours.scores).mean() / 2
+
+
 def test_the_data_file_holds_no_formula(work):
     with (work[1] / "data.csv").open(encoding="utf-8-sig", newline="") as file:
         assert not [cell for row in csv.reader(file) for cell in row if cell.startswith("=")]
+
+
+@pytest.mark.parametrize("write", [r_script, python_script])
+def test_comments_show_names_in_their_own_letters(tmp_path, write):
+    frame = pd.DataFrame({"ηλικία": np.arange(20) * 1.5, "y": [*"ab" * 10]})
+    plan, _ = exported(tmp_path, frame, "y", [Spec("baseline")], every=False)
+    assert '#   x is "ηλικία"' in write(plan)
 
 
 def test_earlier_scripts_are_never_replaced(tmp_path):

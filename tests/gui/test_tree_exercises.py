@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
+from engine.folds import Method, Validation
 from engine.models.manual import OPTIMISTIC
 
 
@@ -26,6 +27,16 @@ def test_a_dragged_cut_lowers_the_impurity_and_is_then_held_against_carts(app):
     assert "you have 68%" in view.caption
     QTest.keyClick(view.plots.gain, Qt.Key.Key_Right)
     assert view.caption.startswith("The split Sepal.Length < 5.55")
+
+
+def test_held_out_rows_are_hidden_while_splits_are_picked(app):
+    app.open("iris")
+    app.workspace.change("Test", validation=Validation(Method.HOLDOUT))
+    view = app.show("pick_split")
+    for step in ("Show CART’s choice", "Go to CART’s split", "Keep this split"):
+        app.click(step)
+    assert view.canvas.chart.tree.size.tolist() == app.workspace.run.model.tree.size.tolist() == [105, 35, 70]
+    assert sum(int(figure.split()[0]) for _, figure in readings(view.sides)) == 70
 
 
 def test_kept_splits_grow_a_model_that_says_it_is_optimistic(app):

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.analysis import ModelEntry
+from engine.folds import rows_on_offer
 from engine.models.manual import MANUAL, with_split
 from engine.models.parameters import Params
 from engine.run import Spec
@@ -91,9 +92,13 @@ class PickSplitView(View):
         return {name: selected[name] for name in ("criterion",) if name in selected}
 
     def refresh(self) -> None:
-        data, params = self.data, self._params
+        assert self.workspace.analysis
+        offered, params = (self.data, self.workspace.analysis.validation), self._params
         self._exercise = None
         self.keep.setEnabled(False)
+        data = self.compute("Holding rows out", offered, lambda _: rows_on_offer(*offered))
+        if data is None:
+            return
         study = self.compute(
             "Building your tree", (data, params), lambda progress: hand_study(data, params, progress)
         )

@@ -252,6 +252,19 @@ def test_sheets(read):
     assert contents(read(book, sheet="Second")) == {"c": [0.1]}
 
 
+def test_a_workbook_in_excels_old_format(read):
+    book = (TESTS / "data" / "old_excel.xls").read_bytes()
+    assert contents(read(book)) == {
+        "âge": [31, 0.1 + 0.2, None, -4],
+        "share": [0.12, 0.5, 1, 0],
+        "seen": ["2024-02-01", "2024-02-13", "2023-12-31", None],
+        "paid": ["TRUE", "FALSE", "TRUE", "FALSE"],
+        "kind": ["<=50K", "東京", 'a, "b"', "<=50K"],
+    }
+    with pytest.raises(UserError, match="damaged"):
+        read(book[:3000])
+
+
 def test_pasted_text():
     assert contents(read_pasted("a\tb\r\n1,5\tx y\r\n2\t\r\n")) == {"a": [1.5, 2], "b": ["x y", None]}
 
