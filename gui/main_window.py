@@ -13,6 +13,7 @@ from gui.lessons.course import Course
 from gui.menus import Menus
 from gui.start_page import StartPage
 from gui.status import Banner, StatusBar
+from gui.turns import PaintingInTurn
 from gui.widgets.controls import boxed, column, row
 from gui.worker import Worker
 from gui.workspace import Workspace
@@ -30,6 +31,7 @@ class MainWindow(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
+        PaintingInTurn(self)
         self.workspace = Workspace(self)
         self.warm_up = Worker(self)
         self.banner = Banner()

@@ -56,7 +56,7 @@ class SelfTest:
         self._window.close()
 
     def _wait_for_first_tree(self) -> None:
-        self._wait(lambda: bool(self.problems or (self._workspace.run and not self._workspace.busy)))
+        self._wait(lambda: bool(self.problems or (self._workspace.run and self._workspace.settled)))
         self._window.repaint()
         print(f"The first tree is on screen ({QApplication.platformName()})", flush=True)
 
@@ -177,7 +177,7 @@ class SelfTest:
 
     def _settle(self) -> None:
         for _ in range(3):
-            self._wait(lambda: not self._workspace.busy)
+            self._wait(lambda: self._workspace.settled)
 
     def _wait(self, is_done: Callable[[], bool]) -> None:
         deadline = time.monotonic() + _PATIENCE_SECONDS

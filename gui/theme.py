@@ -169,11 +169,9 @@ class Theme(QObject):
         """A size that follows text zoom and presentation mode."""
         return round(size * self.zoom * (_PRESENTATION_ZOOM if self.presenting else 1))
 
-    def font(self, size: float = _TEXT_PIXELS, bold: bool = False) -> QFont:
-        font = QFont("Inter")
-        font.setPixelSize(self.px(size))
-        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-        return font
+    def font(self, size: float = _TEXT_PIXELS, bold: bool = False, figures: bool = False) -> QFont:
+        """With `figures`, all digits are as wide as each other, so that columns of numbers line up."""
+        return QFont(_font(self.px(size), bold, figures))
 
     def fixed_font(self) -> QFont:
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
@@ -223,6 +221,16 @@ class Theme(QObject):
         for each in (role.WindowText, role.Text, role.ButtonText):
             palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(colours.faint))
         return palette
+
+
+@cache
+def _font(pixels: int, bold: bool, figures: bool) -> QFont:
+    font = QFont("Inter")
+    font.setPixelSize(pixels)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    if figures:
+        font.setFeature(QFont.Tag("tnum"), 1)
+    return font
 
 
 def faded(colour: str | QColor, opacity: float) -> QColor:

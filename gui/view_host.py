@@ -1,16 +1,19 @@
 """Shows one view: refreshes it when needed, dims it while it is out of date, and explains an empty one."""
 
+from functools import partial
+from typing import Any, cast
 from weakref import ref
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QGraphicsView, QScrollArea, QStackedWidget, QWidget
 
 from engine.data.prepare import Prepared
 from engine.errors import explain
 from gui.discarding import Bin
 from gui.fits import STOPPED
 from gui.theme import faded, theme
+from gui.turns import in_turn
 from gui.view import Missing, View
 from gui.view_registry import VIEWS
 from gui.widgets.controls import Label, button, column, row, scrolling
@@ -37,6 +40,7 @@ class ViewHost(QWidget):
         self._views: dict[str, tuple[View, QWidget]] = {}
         self._pictured: dict[str, object] = {}  # what each view last drew, of the work now open
         self._drawn_from: dict[str, Prepared] = {}
+        self._opening: set[View] = set()
         self._bin = Bin(self)
         self._stack = QStackedWidget()
         self.empty = EmptyState()
@@ -75,12 +79,22 @@ class ViewHost(QWidget):
             view.said.connect(self._show_caption)
             view.background.arrived.connect(self.refresh)
             # A view too large for a small screen scrolls; it never forces the window to grow.
-            self._views[key] = view, scrolling(view, sideways=True)
-            self._stack.addWidget(self._views[key][1])
+            page = scrolling(QWidget(), sideways=True)
+            self._views[key] = view, page
+            self._stack.addWidget(page)
+            # Building a view, styling it and drawing it are too long for one pause.
+            in_turn(page, partial(_mount, view, page))
+            in_turn(page, partial(self._open, view))
+            self._opening.add(view)
         if self.view and self.view is not self._views[key][0]:
             self.view.background.drop_unfinished()
             self.live = False
         self.view = self._views[key][0]
+
+    def _open(self, view: View) -> None:
+        self._opening.discard(view)
+        if view is self.view:
+            self.refresh()
 
     def forget_views(self) -> None:
         """Each view is built anew, with its controls at their defaults, when it is next shown."""
@@ -89,6 +103,7 @@ class ViewHost(QWidget):
 
     def _forget(self, key: str) -> None:
         view, page = self._views.pop(key)
+        self._opening.discard(view)
         self._pictured.pop(key, None)
         self._drawn_from.pop(key, None)
         if view is self.view:
@@ -120,7 +135,9 @@ class ViewHost(QWidget):
             return
         page = self._views[view.objectName()][1]
         fit = workspace.fit if view.needs_run else None
-        if workspace.prepared is None or (fit and fit.run is None and fit.pending):
+        if view in self._opening:
+            self._explain(Missing(""))
+        elif workspace.prepared is None or (fit and fit.run is None and fit.pending):
             self._wait(view, page)
         elif missing := self._missing(view):
             self._explain(missing)
@@ -151,6 +168,7 @@ class ViewHost(QWidget):
             view.setEnabled(False)  # its controls would act on nothing, or on another model or table
         self._dim(view.outdated or view.background.waiting or bool(view.background.problem))
         self._show_caption()
+        _settle_plots(view)
 
     def _picture_is_its_own(self, view: View) -> bool:
         """False while it waits for a result behind the picture of another model, or of other rows."""
@@ -211,3 +229,17 @@ class ViewHost(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._veil.setGeometry(self._stack.geometry())
+
+
+def _mount(view: View, page: QScrollArea) -> None:
+    page.setWidget(view)
+    view.setAutoFillBackground(False)
+    page.ensurePolished()
+
+
+def _settle_plots(view: View) -> None:
+    """A plot that found its size and range only while being painted would be painted again."""
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+    for plot in view.findChildren(QGraphicsView):
+        if plot.isVisible():
+            cast(Any, plot.scene()).prepareForPaint()

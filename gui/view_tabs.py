@@ -1,6 +1,6 @@
 """Getting to a view: a tab, then a page within it."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QTabBar, QWidget
 
 from gui.view_host import ViewHost
@@ -28,8 +28,6 @@ class ViewTabs(QWidget):
         workspace.changed.connect(self._follow)
         workspace.view_changed.connect(self._view_changed)
         self.host = ViewHost(workspace)
-        self._draw_soon = QTimer(self, singleShot=True, interval=0)
-        self._draw_soon.timeout.connect(self._draw_new_view)
 
         self.strip = QFrame()
         self.strip.setObjectName("tabs")
@@ -51,14 +49,6 @@ class ViewTabs(QWidget):
 
     def _view_changed(self) -> None:
         self._follow()
-        if self.host.view and self.host.view.caption:
-            self.host.refresh()
-        else:  # building a view and drawing it for the first time are too long for one pause
-            self.setUpdatesEnabled(False)
-            self._draw_soon.start()
-
-    def _draw_new_view(self) -> None:
-        self.setUpdatesEnabled(True)
         self.host.refresh()
 
     def _for_task(self) -> list[ViewEntry]:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from queue import SimpleQueue
 from typing import Any
 
@@ -10,8 +11,11 @@ from PySide6.QtCore import QObject, QThread, Signal, Slot
 
 from engine.errors import Cancelled, explain
 from engine.progress import Progress
+from gui.turns import in_turn
 
 _REPORT_EVERY_SECONDS = 0.05
+# macOS gives a thread 512 KiB, too little for LLVM and the linear algebra library.
+_STACK_BYTES = 16 * 2**20
 
 
 def _ignore(_: Any) -> None:
@@ -45,16 +49,15 @@ class Worker(QThread):
 
     changed = Signal()  # the current job, or its progress
     _stepped = Signal(object, float, str)
-    _previewed = Signal(object, object)
-    _ended = Signal(object, object, object)
+    _sent = Signal(object)  # a step for the UI thread
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        self.setStackSize(_STACK_BYTES)
         self._queue: SimpleQueue[Job | None] = SimpleQueue()
         self._jobs: list[Job] = []
         self._stepped.connect(self._show_step)
-        self._previewed.connect(self._show_preview)
-        self._ended.connect(self._finish)
+        self._sent.connect(self._queue_step)
 
     @property
     def current(self) -> Job | None:
@@ -95,28 +98,33 @@ class Worker(QThread):
                 reported = time.monotonic()
                 self._stepped.emit(job, done, message)
 
-        progress = Progress(step, lambda early: self._previewed.emit(job, early), job._stopper.stop_flag)
+        def preview(early: Any) -> None:
+            self._sent.emit(partial(self._show_preview, job, early))
+
+        progress, result, problem = Progress(step, preview, job._stopper.stop_flag), None, None
         try:
             progress.check()
-            self._ended.emit(job, job.work(progress), None)
+            result = job.work(progress)
         except Cancelled:
             job.cancel()
-            self._ended.emit(job, None, None)
         except Exception as error:
-            self._ended.emit(job, None, explain(error))
+            problem = explain(error)
+        self._sent.emit(partial(self._finish, job, result, problem))
         return True
+
+    @Slot(object)
+    def _queue_step(self, step: Callable[[], None]) -> None:
+        in_turn(self, step)
 
     @Slot(object, float, str)
     def _show_step(self, job: Job, done: float, message: str) -> None:
         job.done, job.message = done, message
         self.changed.emit()
 
-    @Slot(object, object)
     def _show_preview(self, job: Job, early: Any) -> None:
         if not job.cancelled:
             job.on_preview(early)
 
-    @Slot(object, object, object)
     def _finish(self, job: Job, result: Any, problem: str | None) -> None:
         self._jobs.remove(job)
         if not job.cancelled:

@@ -17,6 +17,7 @@ from engine.progress import Progress
 from engine.run import PROBABILITIES, Partition, Predictions, Run, Spec
 from gui.fits import Fit, Fits
 from gui.history import History
+from gui.turns import steps_waiting
 from gui.worker import Job, Worker
 
 
@@ -122,6 +123,11 @@ class Workspace(QObject):
     @property
     def busy(self) -> bool:
         return any(worker.current for worker in self.workers)
+
+    @property
+    def settled(self) -> bool:
+        """All work is done, and on the screen."""
+        return not self.busy and not steps_waiting()
 
     @property
     def workers(self) -> tuple[Worker, ...]:

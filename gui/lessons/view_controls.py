@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QAbstractButton, QSlider, QWidget
 
 from engine.wording import quoted, suggestion
+from gui.turns import in_turn, steps_waiting
 from gui.view_host import ViewHost
 from gui.widgets.controls import Picker, Segments
 from gui.workspace import Workspace
@@ -32,6 +33,9 @@ class ViewControls(QObject):
 
     def _go_on(self) -> None:
         while self.waiting:
+            if steps_waiting():  # such as the first drawing of the view
+                in_turn(self, self._go_on)
+                return
             name, value = self.waiting[0]
             offered = self._offered()
             if self._workspace.busy and _is_command(offered.get(name)):

@@ -107,8 +107,8 @@ class Stage:
     def _settle(self) -> None:
         for _ in range(3):
             QApplication.processEvents()
-            while self.workspace.busy:
-                time.sleep(0.005)
+            while not self.workspace.settled:
+                time.sleep(0.001)
                 QApplication.processEvents()
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from engine.arrays import Floats
@@ -14,13 +14,14 @@ from engine.data.dataset import Dataset
 from engine.data.schema import Column
 from engine.models.parameters import Number
 from gui.theme import theme
+from gui.turns import in_turn
 from gui.widgets.case_picker import CasePicker
 from gui.widgets.controls import IconButton, Label, Picker, ShortLabel, boxed, button, column, row, scrolling
 from gui.widgets.number_field import NumberField
 from gui.workspace import Workspace
 
 _MOST_FIELDS = 30  # the others are found by name
-_NEW_FIELDS_A_TURN = 10  # of the event loop, as making them all would stall the window
+_NEW_FIELDS_A_TURN = 6  # of the event loop, as making them all would stall the window
 _MISSING = -1
 _MOST_CHARACTERS = 11
 
@@ -169,7 +170,7 @@ class CaseEditor(QWidget):
         unmade = [place for place, j in enumerate(listed) if j not in self.fields][_NEW_FIELDS_A_TURN:]
         self._list_only(listed[: unmade[0]] if unmade else listed)
         if unmade:
-            QTimer.singleShot(0, self, self._show_fields)
+            in_turn(self, self._show_fields)
         for j in self._shown:
             self.fields[j].show_value(float(values[j]), j in self._mattering)
         more = len(found) - len(listed)

@@ -11,6 +11,8 @@ from PySide6.QtGui import QCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from gui.turns import steps_waiting
+
 LEFT = Qt.MouseButton.LeftButton
 _BEAT_MS = 2
 _PATIENCE_SECONDS = 300
@@ -72,7 +74,7 @@ class Watch:
 
     def settle(self):
         while True:
-            self.wait_until(lambda: not self.workspace.busy)
+            self.wait_until(lambda: self.workspace.settled)
             self.wait(0.02)
             if not self.workspace.busy:
                 break
@@ -123,6 +125,8 @@ class Watch:
             QTest.mouseMove(widget, point)
             for _ in range(3):  # a scene's change, then its layout, then the painting
                 QApplication.sendPostedEvents()
+            while steps_waiting():
+                QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
             QCursor.pos()  # the screen's server answers once it has the picture
             if paints.count > painted:  # a move that changes nothing is no frame
                 times.append(1000 * (time.perf_counter() - start))

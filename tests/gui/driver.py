@@ -37,7 +37,7 @@ class Driver:
         """Wait until all fitting and background work has reached the screen."""
         for _ in range(3):
             QApplication.processEvents()
-            self.wait_until(lambda: not self.workspace.busy)
+            self.wait_until(lambda: self.workspace.settled)
 
     def open(self, source, target=None):
         """A path, or the name of a data set."""

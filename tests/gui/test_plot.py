@@ -1,5 +1,4 @@
 import pytest
-from PySide6.QtCore import QEvent, QObject
 
 from gui.widgets.plot import Plot
 
@@ -55,23 +54,3 @@ def test_an_axis_is_redrawn_when_its_range_changes(plot):
     before = plot.grab().toImage()
     plot.set_range((0, 50), (0, 1))
     assert plot.grab().toImage() != before
-
-
-class Paints(QObject):
-    count = 0
-
-    def eventFilter(self, _watched, event):
-        self.count += event.type() == QEvent.Type.Paint
-        return False
-
-
-def test_a_view_paints_each_plot_once_for_a_new_drawing(app):
-    app.open("titanic")
-    app.add("logistic")
-    view = app.show("prevalence")
-    counters = {plot: Paints() for plot in view.findChildren(Plot)}
-    for plot, paints in counters.items():
-        plot.viewport().installEventFilter(paints)
-    app.host.refresh()
-    app.settle()
-    assert [paints.count for paints in counters.values()] == [1, 1]

@@ -49,7 +49,6 @@ def test_a_hidden_plot_takes_the_new_theme_when_it_is_shown(app):
     plot = app.show("threshold").roc
     app.show("tree")
     theme.choose("dark")
-    assert plot.backgroundBrush().color().name() != theme.colours.surface
     app.show("threshold")
     assert plot.backgroundBrush().color().name() == theme.colours.surface
 

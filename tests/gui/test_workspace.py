@@ -236,10 +236,9 @@ def test_a_picture_of_the_last_table_takes_no_clicks(app):
     app.show("map")
     earlier = app.workspace.snapshot()
     app.open("titanic")
-    app.show("map")
+    last = app.show("map")
     app.workspace.restore(earlier)
-    view = app.host.view
-    assert view.background.waiting
-    assert not view.isEnabled()
+    assert not last.isVisible()
     app.settle()
-    assert view.isEnabled()
+    assert app.host.view.isVisible()
+    assert app.host.view.isEnabled()

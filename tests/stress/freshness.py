@@ -78,7 +78,7 @@ class Freshness:
                 not timer.isSingleShot() and type(timer.parent()).__name__ == "Transport" for timer in timers
             ):
                 return False
-            calm = 0 if workspace.busy or any(timer.isSingleShot() for timer in timers) else calm + 1
+            calm = 0 if not workspace.settled or any(timer.isSingleShot() for timer in timers) else calm + 1
             if time.monotonic() > deadline:
                 jobs = [worker.current.title for worker in workspace.workers if worker.current]
                 raise TimeoutError(f"Still busy with {jobs} after {list(self.faults.trail)}")

@@ -5,23 +5,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    Qt,
-)
-from PySide6.QtGui import (
-    QColor,
-)
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
 from gui.text import tooltip
-from gui.theme import swatch, theme
+from gui.theme import theme
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 TEXT_SIZES = (13, 12, 11)
+_INDENT = 13
+_INDENT_TEXT = "\N{EM SPACE}"  # as wide, for a header
 
 
 @dataclass(frozen=True)
@@ -57,28 +52,23 @@ class Cells(QAbstractTableModel):
     def columnCount(self, parent: Index | None = None) -> int:
         return len(self.headers)
 
-    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+    def alignment(self, column: int) -> Qt.AlignmentFlag:
         right = column >= len(self.numeric) or self.numeric[column]
         return Qt.AlignmentFlag.AlignVCenter | (
             Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
         )
 
+    def indent(self, column: int) -> int:
+        """Text that follows a column of numbers would otherwise read as part of it."""
+        return _INDENT * (self.numeric[column - 1 : column + 1] == [True, False])
+
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role == Role.TextAlignmentRole:
-            return self._alignment(index.column())
-        if role not in (
-            Role.DisplayRole,
-            Role.DecorationRole,
-            Role.ToolTipRole,
-            Role.FontRole,
-            Role.ForegroundRole,
-        ):
+        """For tooltips, screen readers, and a column that has a delegate of its own."""
+        if role not in (Role.DisplayRole, Role.ToolTipRole, Role.FontRole, Role.ForegroundRole):
             return None
         cell = self.cell(index.row(), index.column())
         if role == Role.DisplayRole:
             return cell.text
-        if role == Role.DecorationRole:
-            return swatch(cell.swatch) if cell.swatch else None
         if role == Role.ToolTipRole:
             return tooltip(cell.tip or (cell.text if len(cell.text) > 24 else ""))
         if role == Role.FontRole:
@@ -89,9 +79,9 @@ class Cells(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical or section >= len(self.headers):
             return None
         if role == Role.DisplayRole:
-            return self.headers[section]
+            return _INDENT_TEXT * bool(self.indent(section)) + self.headers[section]
         if role == Role.FontRole:
             return theme.font(self.text_size)
         if role == Role.ToolTipRole:
             return tooltip((self.header_tips or self.headers)[section])
-        return self._alignment(section) if role == Role.TextAlignmentRole else None
+        return self.alignment(section) if role == Role.TextAlignmentRole else None

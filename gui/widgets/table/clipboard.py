@@ -4,12 +4,8 @@ import csv
 import io
 from collections.abc import Sequence
 
-from PySide6.QtCore import (
-    QMimeData,
-)
-from PySide6.QtGui import (
-    QGuiApplication,
-)
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
 
 from engine.wording import spreadsheet_text
 from gui.text import escaped

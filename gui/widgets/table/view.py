@@ -1,24 +1,13 @@
 """The table on screen: its sizes, its sorting and its keys."""
 
+import heapq
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from PySide6.QtCore import (
-    QItemSelectionModel,
-    QModelIndex,
-    QPoint,
-    Qt,
-    Signal,
-)
-from PySide6.QtGui import (
-    QFocusEvent,
-    QFontMetrics,
-    QKeyEvent,
-    QKeySequence,
-    QResizeEvent,
-)
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QFontMetrics, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView, QToolTip
 
 from engine.glossary import term_for
@@ -28,12 +17,14 @@ from gui.widgets.focus import ring_if_by_keyboard
 from gui.widgets.glossary import look_up
 from gui.widgets.table.cells import TEXT_SIZES, Cell, Cells
 from gui.widgets.table.clipboard import copy_table
+from gui.widgets.table.painting import MARGIN, SWATCH_ROOM, CellPainter
 
 MOST_CELLS_COPIED = 200_000
 _MEASURED_ROWS = 40
 _MEASURED_COLUMNS = 60
 _FIRST_COLUMNS = 15  # the later ones are measured on fewer rows
-_PADDING = 17
+_PADDING = 2 * MARGIN + 1
+_LONGEST_HEADER = 130  # over narrower cells, in a table that has to scroll
 _PIXELS_A_LINE = 74
 _NARROWEST_NAME = 120
 _LINE_HEIGHTS = (25, 24, 26, 23, 27, 22, 28)  # from the best to the worst
@@ -45,10 +36,11 @@ class TableView(QTableView):
     def __init__(self, sortable: bool = False) -> None:
         super().__init__()
         self.cells = Cells(self)
-        self._text_widths: list[float] = []
+        self._text_widths: list[tuple[int, int]] = []  # of each column's header, and of its cells
         self._most_lines = 0
         self._quiet = False
         self.setModel(self.cells)
+        self.setItemDelegate(CellPainter(self.cells, self))
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
@@ -160,18 +152,24 @@ class TableView(QTableView):
             self.row_chosen.emit(self.cells.order[current.row()])
 
     def _measure(self) -> None:
-        cells, metrics = self.cells, QFontMetrics(theme.font())
+        cells = self.cells
+        metrics = {
+            (bold, figures): QFontMetrics(theme.font(bold=bold, figures=figures))
+            for bold in (False, True)
+            for figures in (False, True)
+        }
+
+        def width(cell: Cell) -> int:
+            text = metrics[cell.bold, cell.value is not None].horizontalAdvance(cell.text)
+            return min(text + 2 + SWATCH_ROOM * bool(cell.swatch), theme.px(300))
+
         self._text_widths, cells.numeric = [], []
         for j, header in enumerate(cells.headers[:_MEASURED_COLUMNS]):
-            rows = _MEASURED_ROWS if j < _FIRST_COLUMNS else _MEASURED_ROWS // 4
+            rows = _MEASURED_ROWS if j < _FIRST_COLUMNS else _MEASURED_ROWS // 10
             sample = [cells.cell(row, j) for row in range(min(len(cells.order), rows))]
-            widths = [
-                metrics.horizontalAdvance(c.text) * (1.06 if c.bold else 1) + 26 * bool(c.swatch)
-                for c in sample
-            ]
-            widest = max([metrics.horizontalAdvance(header), *widths])
-            self._text_widths.append(min(widest + 2, theme.px(300)))
-            cells.numeric.append(any(c.value is not None for c in sample))
+            longest = heapq.nlargest(3, sample, key=lambda cell: len(cell.text) + cell.bold)
+            self._text_widths.append((width(Cell(header)), max(map(width, longest), default=0)))
+            cells.numeric.append(any(cell.value is not None for cell in sample))
 
     def _spread(self) -> None:
         room = self.viewport().width()
@@ -183,17 +181,19 @@ class TableView(QTableView):
     def _squeezed(self, room: int) -> tuple[int, list[int]]:
         """The text size and column widths. Names are cut and text shrinks, if that saves scrolling."""
 
-        def widths(size: int, longest_name: float) -> list[int]:
-            return [
-                math.ceil(min(width, math.inf if numeric else longest_name) * size / TEXT_SIZES[0]) + _PADDING
-                for width, numeric in zip(self._text_widths, self.cells.numeric, strict=True)
-            ]
+        def widths(size: int, longest_name: float, longest_header: float = math.inf) -> list[int]:
+            found = []
+            for j, (header, body) in enumerate(self._text_widths):
+                width = max(min(header, longest_header), body)
+                width = width if self.cells.numeric[j] else min(width, longest_name)
+                found.append(math.ceil(width * size / TEXT_SIZES[0]) + _PADDING + self.cells.indent(j))
+            return found
 
         for longest_name in range(theme.px(300), theme.px(_NARROWEST_NAME) - 1, -theme.px(30)):
             for size in TEXT_SIZES:
                 if sum(found := widths(size, longest_name)) <= room:
                     return size, found
-        return TEXT_SIZES[0], widths(TEXT_SIZES[0], theme.px(200))
+        return TEXT_SIZES[0], widths(TEXT_SIZES[0], theme.px(200), theme.px(_LONGEST_HEADER))
 
     def _fit_lines(self, scrolls_sideways: bool) -> None:
         """Lines stretch or shrink a little, so that the edge cuts none of them in half."""

@@ -1,0 +1,41 @@
+from PySide6.QtCore import QEvent, QObject, QTimer
+from shiboken6 import delete
+
+from gui.turns import in_turn, steps_waiting
+from gui.widgets.plot import Plot
+
+
+def test_steps_run_once_and_in_order_with_other_events_between_them(application, qtbot):
+    done, owner, gone = [], QObject(), QObject()
+
+    def first():
+        done.append("first")
+        QTimer.singleShot(0, lambda: done.append("input"))
+
+    in_turn(owner, first)
+    in_turn(gone, lambda: done.append("of a deleted owner"))
+    in_turn(owner, first)
+    in_turn(owner, lambda: done.append("last"))
+    delete(gone)
+    qtbot.waitUntil(lambda: not steps_waiting())
+    assert done == ["first", "input", "last"]
+
+
+class Paints(QObject):
+    count = 0
+
+    def eventFilter(self, _watched, event):
+        self.count += event.type() == QEvent.Type.Paint
+        return False
+
+
+def test_a_view_paints_each_plot_once_for_a_new_drawing(app):
+    app.open("titanic")
+    app.add("forest", trees=10)
+    view = app.show("bootstrap")
+    counters = {plot: Paints() for plot in view.findChildren(Plot)}
+    for plot, paints in counters.items():
+        plot.viewport().installEventFilter(paints)
+    app.host.refresh()
+    app.settle()
+    assert [paints.count for paints in counters.values()] == [1, 1, 1]
