@@ -12,12 +12,14 @@ from engine.data.choices import chosen_kind
 from engine.data.inspection import mean_of
 from engine.data.labels import level_counts
 from engine.data.prepare import Prepared
-from engine.data.schema import Column
+from engine.data.schema import Column, Kind, Schema
+from engine.data.uses import uses
 from engine.evaluation.summary import summarise
 from engine.evaluation.text import TITLES, interval_text, metric_text
 from engine.folds import Method, assign_folds
+from engine.glossary import terms
 from engine.models.abilities import Summarised
-from engine.models.parameters import Choice, Hidden, Parameter
+from engine.models.parameters import Choice, Hidden, Number, Parameter, Params
 from engine.models.registry import learner
 from engine.project.predicting import Predictor
 from engine.run import BALANCE, CALIBRATE, Run
@@ -35,6 +37,7 @@ class ModelAccount:
     settings: str
     judged: str
     metrics: Rows
+    metric_keys: set[str]
     notes: list[str]
     printout: str
     footnotes: str  # to the coefficients, whose table takes the place of a printout
@@ -66,17 +69,14 @@ def column_rows(prepared: Prepared) -> Rows:
     table, choices, data = prepared.table, prepared.choices, prepared.data
     in_use = {column.name: (column, data.x[:, j]) for j, column in enumerate(data.schema.predictors)}
     in_use[choices.target] = data.schema.target, data.y.astype(float)
-    roles = dict.fromkeys(in_use, "predictor") | dict.fromkeys(choices.ids, "id")
-    roles |= {
-        choices.fold_column or "": "folds",
-        choices.weight_column or "": "weights",
-        choices.target: "target",
-    }
+    roles = uses(table, choices)
     names = sorted(table.names, key=lambda name: (name != choices.target, name not in in_use))
     rows = [["Column", "Role", "Kind", "Missing", "Values"]]
     for name in names[:_MOST_COLUMNS]:
         described = _described(*in_use[name]) if name in in_use else ["", ""]
-        rows.append([name, roles.get(name, "not used"), str(chosen_kind(table, choices, name)), *described])
+        has_classes = name == choices.target and data.schema.classes
+        kind = Kind.CATEGORY if has_classes else chosen_kind(table, choices, name)
+        rows.append([name, roles[name], kind.capitalize(), *described])
     if len(names) > _MOST_COLUMNS:
         rows.append([f"and {len(names) - _MOST_COLUMNS:,} more", "", "", "", ""])
     return rows
@@ -128,7 +128,7 @@ def model_account(project: Project, run: Run) -> ModelAccount:
     values = {**run.spec.settings, **method.complete(run.spec.params)}
     parameters = [*method.parameters, *((BALANCE, CALIBRATE) if schema.classes else ())]
     settings = [
-        f"{parameter.label}: {_setting_text(parameter, values[parameter.name])}"
+        f"{parameter.label}: {_setting_text(parameter, values, schema)}"
         for parameter in parameters
         if parameter.only_for in (None, schema.task) and not isinstance(parameter, Hidden)
     ]
@@ -140,14 +140,28 @@ def model_account(project: Project, run: Run) -> ModelAccount:
         " · ".join(settings),
         f"Judged on {scored.partition.describe(len(scored.rows))}. {predictor.rule}",
         _metric_rows(summary["metrics"]),
+        set(summary["metrics"]),
         list(dict.fromkeys([*run.notes, *summary["notes"]])),
         run.model.summary_text(schema) if isinstance(run.model, Summarised) and not footnotes else "",
         footnotes,
     )
 
 
-def _setting_text(parameter: Parameter, value: object) -> str:
-    if value is None:
+def term_rows(metric_keys: set[str]) -> Rows:
+    """For a reader who has no glossary to hand."""
+    rows = [[terms()["judged_rows"].title, terms()["judged_rows"].meaning]]
+    for key, name in TITLES.items():
+        if key in metric_keys:
+            term = terms()[key]
+            spelt_out = f"{term.title}. " * (name.split()[0] not in term.title)
+            rows.append([name, spelt_out + term.meaning])
+    return [["Term", "Meaning"], *rows]
+
+
+def _setting_text(parameter: Parameter, values: Params, schema: Schema) -> str:
+    if (value := values[parameter.name]) is None:
+        if isinstance(parameter, Number) and parameter.usual:
+            return f"{number(parameter.usual(schema, values))} (automatic)"
         return parameter.automatic
     if isinstance(parameter, Choice) and isinstance(value, str):
         return parameter.options[value]

@@ -94,7 +94,7 @@ class Figure:
         image = QImage(self.size * ratio, QImage.Format.Format_RGB32)
         image.fill(QColor(theme.colours.surface))
         image.setDevicePixelRatio(ratio)
-        self._paint(_SharpPainter(image))
+        self.paint(_SharpPainter(image))
         image.setDevicePixelRatio(1)
         image.setDotsPerMeterX(round(SCREEN_DPI * ratio / 0.0254))
         image.setDotsPerMeterY(image.dotsPerMeterX())
@@ -108,7 +108,7 @@ class Figure:
         generator.setResolution(SCREEN_DPI)
         generator.setSize(self.size)
         generator.setViewBox(QRect(QPoint(), self.size))
-        self._paint(QPainter(generator))
+        self.paint(QPainter(generator))
         return portable(bytes(buffer.data().data()))
 
     def pdf(self) -> bytes:
@@ -120,10 +120,10 @@ class Figure:
         inches = QSizeF(self.size) / SCREEN_DPI
         writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
         writer.setPageMargins(QMarginsF())
-        self._paint(QPainter(writer))
+        self.paint(QPainter(writer))
         return bytes(buffer.data().data())
 
-    def _paint(self, painter: QPainter) -> None:
+    def paint(self, painter: QPainter) -> None:
         with painter:
             painter.fillRect(QRect(QPoint(), self.size), QColor(theme.colours.surface))
             painter.setPen(QColor(theme.colours.ink))

@@ -15,7 +15,7 @@ from engine.errors import UserError
 from engine.project.files import refuse_to_overwrite, write_bytes
 from engine.project.opening import open_project
 from gui.application import set_up
-from gui.report import markup, pages
+from gui.report import markup, pages, pictures
 from gui.report.contents import Contents
 from gui.report.stage import Stage
 from gui.theme import theme
@@ -34,10 +34,10 @@ def command(arguments: Namespace) -> Output:
 
 def write_report(project: Project, path: Path) -> list[str]:
     """Returns a note on each model that could not be fitted."""
-    stage = Stage(project)
+    is_pdf = path.suffix.lower() == ".pdf"
+    stage = Stage(project, pictures.recording if is_pdf else pictures.bitmap)
     try:
         contents = Contents(stage)
-        is_pdf = path.suffix.lower() == ".pdf"
         html = markup.page(contents.title, contents.body(), for_browser=not is_pdf)
         problems = {entry.name: stage.workspace.fits[entry.id].problem for entry in project.analysis.models}
     finally:

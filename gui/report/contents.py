@@ -12,6 +12,7 @@ from engine.project.description import (
     data_sentences,
     method_sentences,
     model_account,
+    term_rows,
 )
 from engine.trees.abilities import HasTrees
 from gui.report import markup
@@ -40,6 +41,7 @@ class Contents:
         self._stage, self._project = stage, project
         self._sections, self._figures = count(1), count(1)
         self._views_shown: set[str] = set()
+        self._metrics: set[str] = set()
         self.title = f"Predicting {project.prepared.data.schema.target.name}"
         self.footer = f"{project.analysis.table.name} · Timberline {__version__}"
 
@@ -63,6 +65,9 @@ class Contents:
         for entry in project.analysis.models:
             yield self._section(entry.name)
             yield from self._model(project, entry)
+        if self._metrics:
+            yield self._section("Terms")
+            yield markup.table(term_rows(self._metrics))
 
     def _model(self, project: Project, entry: ModelEntry) -> Iterator[str]:
         fit = self._stage.workspace.fits[entry.id]
@@ -70,6 +75,7 @@ class Contents:
             yield markup.paragraph(f"This model could not be fitted and tested. {fit.problem}")
             return
         account = model_account(project, fit.run)
+        self._metrics |= account.metric_keys
         yield markup.paragraph(account.about)
         yield markup.paragraph(account.settings, "muted")
         yield markup.heading(3, "How well it predicts")
@@ -89,9 +95,8 @@ class Contents:
         printout = "" if is_ensemble else account.printout
         if scenes or printout:
             yield markup.heading(3, "What it has learned")
-        yield markup.paragraph(account.footnotes)
         for scene in scenes:
-            yield from self._shown(scene)
+            yield from self._shown(scene, account.footnotes if scene is scenes[0] else "")
         yield printout and markup.printout(printout)
 
     def _new_scene(self, key: str, model_id: int) -> Scene | None:
@@ -107,12 +112,12 @@ class Contents:
     def _section(self, title: str) -> str:
         return markup.heading(2, f"{next(self._sections)}. {title}")
 
-    def _shown(self, scene: Scene | None) -> Iterator[str]:
+    def _shown(self, scene: Scene | None, footnotes: str = "") -> Iterator[str]:
         if scene is None:
             return
         for title, rows in scene.tables:
             yield markup.heading(4, title)
             yield markup.table(rows)
+        yield markup.paragraph(footnotes, "muted")
         yield from markup.figures(scene.pictures)
-        number = f"Figure {next(self._figures)}. " if scene.pictures else ""
-        yield markup.paragraph(number + scene.caption, "caption")
+        yield markup.caption(f"Figure {next(self._figures)}: " if scene.pictures else "", scene.caption)

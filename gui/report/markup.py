@@ -1,6 +1,5 @@
 """The report's HTML, kept to what both a browser and Qt's text engine lay out well."""
 
-import base64
 import html
 import re
 from collections.abc import Sequence
@@ -10,7 +9,8 @@ from string import Template
 from PySide6.QtCore import QSize, Qt
 
 from engine.project.description import Rows
-from gui.report.stage import LINE_WIDTH, Picture
+from gui.report.pictures import Picture
+from gui.report.stage import LINE_WIDTH
 from gui.text import escaped
 from gui.theme import LIGHT, theme
 
@@ -33,6 +33,7 @@ li { margin-bottom: 2px; }
 h1 { margin-top: 0; margin-bottom: 4px; }
 h2 { margin-top: 22px; margin-bottom: 8px; }
 h3 { margin-top: 14px; margin-bottom: 6px; }
+.strong { font-weight: 600; }
 .muted { color: $muted; font-size: 12px; }
 .figures { margin-top: 8px; margin-bottom: 0; line-height: 100%; }
 .caption { color: $muted; font-size: 12px; margin-top: 4px; margin-bottom: 12px; }
@@ -73,6 +74,12 @@ def paragraph(text: str, kind: str = "plain") -> str:
     return f'<p class="{kind}">{escaped(text)}</p>' if text else ""
 
 
+def caption(label: str, text: str) -> str:
+    return (
+        f'<p class="caption"><span class="strong">{label}</span>{escaped(text)}</p>' if label or text else ""
+    )
+
+
 def bullets(texts: Sequence[str]) -> str:
     return f"<ul>{''.join(f'<li>{escaped(text)}</li>' for text in texts)}</ul>" if texts else ""
 
@@ -104,7 +111,7 @@ def table(rows: Rows) -> str:
         )
         return f"<tr>{''.join(parts)}</tr>"
 
-    width = "100%" if len(numeric) > 2 else "50%"
+    width = "50%" if numeric[1:] == [True] else "100%"
     body = "\n".join(line("td", row) for row in rows[1:])
     return f'<table width="{width}"><thead>{line("th", rows[0])}</thead>\n{body}</table>'
 
@@ -122,7 +129,6 @@ def figures(pictures: Sequence[Picture]) -> list[str]:
             lines.append("")
             room = PAGE_WIDTH
         room -= size.width()
-        source = f"data:image/png;base64,{base64.b64encode(picture.png).decode()}"
         extent = f'width="{size.width()}" height="{size.height()}"'
-        lines[-1] += f'<img alt="{html.escape(picture.title)}" {extent} src="{source}">'
+        lines[-1] += f'<img alt="{html.escape(picture.title)}" {extent} src="{picture.source}">'
     return [f'<p class="figures" align="center">{line}</p>' for line in lines]

@@ -4,6 +4,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
+    QFont,
     QPageSize,
     QPainter,
     QPalette,
@@ -17,6 +18,7 @@ from PySide6.QtGui import (
 from engine import __version__
 from gui.export.figure import SCREEN_DPI
 from gui.report.markup import PAGE_WIDTH
+from gui.report.pictures import Recordings
 from gui.theme import LIGHT, theme
 
 _TOP, _BOTTOM = 60, 76
@@ -51,6 +53,10 @@ def pdf(html: str, title: str, footer: str) -> bytes:
 def _laid_out(html: str, writer: QPdfWriter) -> QTextDocument:
     document = QTextDocument()
     document.documentLayout().setPaintDevice(writer)
+    document.documentLayout().registerHandler(QTextFormat.ObjectTypes.ImageObject, Recordings(document))
+    font = theme.font()
+    font.setFeature(QFont.Tag("calt"), 0)  # Inter's raised signs, as in -8.9, could not be copied or searched
+    document.setDefaultFont(font)
     document.setUseDesignMetrics(True)
     document.setIndentWidth(18)
     document.setHtml(html)
@@ -75,14 +81,28 @@ def _keep_together(document: QTextDocument) -> None:
 
 
 def _belongs_with_next(block: QTextBlock, following: QTextBlock) -> bool:
-    """A heading, whatever leads into a table, the first rows of a table, and figures with their caption."""
+    """A heading, whatever leads into a table, the first rows of a table or a printout, and figures
+    with their caption."""
     table, next_table = QTextCursor(block).currentTable(), QTextCursor(following).currentTable()
     if table:
         return bool(next_table) and table.cellAt(following.position()).row() < _ROWS_KEPT_TOGETHER
+    if block.blockFormat().nonBreakableLines():
+        return following.blockFormat().nonBreakableLines() and bool(following.text()) and _near_the_top(block)
     levels = [each.blockFormat().headingLevel() for each in (block.previous().previous(), block.previous())]
     if _SECTION in levels and following.blockFormat().headingLevel() != _SECTION:
         return True
     return bool(block.blockFormat().headingLevel() or next_table or _IMAGE in block.text())
+
+
+def _near_the_top(line: QTextBlock) -> bool:
+    """Of its part of a printout. Empty lines divide the parts."""
+    if not line.text():
+        return False
+    for _ in range(_ROWS_KEPT_TOGETHER):
+        line = line.previous()
+        if not (line.text() and line.blockFormat().nonBreakableLines()):
+            return True
+    return False
 
 
 def _page(document: QTextDocument, block: QTextBlock, line: int) -> int:

@@ -1,7 +1,8 @@
 """Running the real views where nobody sees them, to take their figures and tables."""
 
 import time
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
@@ -10,12 +11,15 @@ from engine.analysis import Project
 from engine.project.description import Rows
 from engine.wording import counted
 from gui.export.card_menu import shown_in, table_in
-from gui.export.figure import Figure, Whole, png, without_instructions
+from gui.export.figure import Figure, Whole, without_instructions
 from gui.judging.matrix import Matrix
 from gui.judging.metric_list import MetricList
+from gui.report.pictures import Picture
+from gui.view import View
 from gui.view_host import ViewHost
 from gui.view_registry import VIEWS
 from gui.widgets.card import Card
+from gui.widgets.plot import Plot
 from gui.widgets.table import TableView
 from gui.workspace import Workspace
 
@@ -28,23 +32,17 @@ _MOST_SMALL_CLASSES = 8
 
 
 @dataclass(frozen=True)
-class Picture:
-    title: str
-    png: bytes
-    size: QSize
-
-
-@dataclass(frozen=True)
 class Scene:
     """What one view showed."""
 
     caption: str
-    pictures: list[Picture] = field(default_factory=list)
-    tables: list[tuple[str, Rows]] = field(default_factory=list)
+    pictures: list[Picture]
+    tables: list[tuple[str, Rows]]
 
 
 class Stage:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, take: Callable[[Figure], Picture]) -> None:
+        self._take = take
         self.workspace = Workspace()
         self._host = ViewHost(self.workspace)
         self._host.resize(_SCREEN)
@@ -72,34 +70,30 @@ class Stage:
         view = self._host.view
         if view is None or not self._host.live or view.background.problem:
             return None
-        scene = Scene(without_instructions(f"{view.caption} {view.warning}").strip())
+        return self._taken_from(view, crowded=len(run.data.schema.classes) > _MOST_SMALL_CLASSES)
+
+    def _taken_from(self, view: View, crowded: bool) -> Scene:
         cards = [card for card in view.findChildren(Card) if card.isVisible() and card.exportable]
         cards.sort(key=lambda card: card.mapTo(view, card.rect().topLeft()).toTuple())
-        drawn = []
+        caption, tables, drawn = without_instructions(f"{view.caption} {view.warning}").strip(), [], []
         for card in cards:
             if isinstance(table := table_in(card), TableView):
-                scene.tables.append((card.title, _shortened(table)))
+                tables.append((card.title, _shortened(table)))
             # The report has its own table of metrics, and its own printouts.
             elif not any(isinstance(widget, MetricList | QPlainTextEdit) for widget in shown_in(card)):
                 drawn.append(card)
-        crowded = len(run.data.schema.classes) > _MOST_SMALL_CLASSES
-        square = [card for card in drawn if crowded and isinstance(card.content, Matrix)]
-        wide = [
-            card for card in drawn if isinstance(card.content, Whole) or card.width() > 0.62 * view.width()
-        ]
-        abreast = 3 if len(drawn) - len(wide) == 3 else 2
-        for card in drawn:
-            size = QSize(LINE_WIDTH // (1 if card in wide else abreast), _HEIGHT)
-            scene.pictures.append(self._picture(card, _SQUARE if card in square else size))
-        return scene
+        sizes = _sizes_on_paper(drawn, view, crowded)
+        return Scene(caption, list(map(self._picture, drawn, sizes)), tables)
 
     def _picture(self, card: Card, size: QSize) -> Picture:
         limits = card.minimumSize(), card.maximumSize()
         least = card.content.minimumSizeHint().expandedTo(card.content.minimumSize())
-        card.setFixedSize(size.expandedTo(least + QSize(14, 50)))
-        self._settle()
-        figure = Figure(card)
-        picture = Picture(figure.title, png(figure.image()), figure.size)
+        for tried in (size, QSize(LINE_WIDTH, size.height())):
+            card.setFixedSize(tried.expandedTo(least + QSize(14, 50)))
+            self._settle()
+            if not _cuts_names(card):
+                break
+        picture = self._take(Figure(card))
         card.setMinimumSize(limits[0])
         card.setMaximumSize(limits[1])
         return picture
@@ -110,6 +104,20 @@ class Stage:
             while not self.workspace.settled:
                 time.sleep(0.001)
                 QApplication.processEvents()
+
+
+def _sizes_on_paper(cards: list[Card], view: View, crowded: bool) -> list[QSize]:
+    """What is wide on screen gets a line of its own, and the rest stand in twos or threes."""
+    wide = [card for card in cards if isinstance(card.content, Whole) or card.width() > 0.62 * view.width()]
+    narrow = QSize(LINE_WIDTH // (3 if len(cards) - len(wide) == 3 else 2), _HEIGHT)
+    sizes = dict.fromkeys(cards, narrow) | dict.fromkeys(wide, QSize(LINE_WIDTH, _HEIGHT))
+    return [_SQUARE if crowded and isinstance(card.content, Matrix) else sizes[card] for card in cards]
+
+
+def _cuts_names(card: Card) -> bool:
+    """On paper there is no tooltip to give the rest."""
+    rulers = [ruler for plot in card.findChildren(Plot) for ruler in plot.frame.rulers.values()]
+    return any("…" in text for ruler in rulers for _, text in ruler.ticks)
 
 
 def _shortened(table: TableView) -> Rows:

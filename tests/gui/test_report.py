@@ -51,12 +51,29 @@ def test_the_pdf_has_every_section_and_ends_no_page_on_a_heading(app, tmp_path):
     write_report(project, tmp_path / "r.pdf")
     text = subprocess.check_output(["pdftotext", "-layout", tmp_path / "r.pdf", "-"], encoding="utf-8")
     sections = ["Data", "Method", "The models compared", *(entry.name for entry in project.analysis.models)]
+    sections.append("Terms")
     assert re.findall(r"^\W*\d\. (.*)", text, re.MULTILINE) == sections
-    figures = re.findall(r"Figure (\d+)\.", text)
+    figures = re.findall(r"Figure (\d+):", text)
     assert len(figures) > 5 and figures == [str(n + 1) for n in range(len(figures))]
     for page in text.split("\f")[:-1]:
         *_, last, footer = filter(None, map(str.strip, page.splitlines()))
         assert "Page " in footer and not re.match(r"\d\. |How well|What it has", last)
+
+
+@pytest.mark.skipif(not shutil.which("pdfimages"), reason="needs poppler")
+def test_the_pdfs_figures_are_vectors_with_names_in_full(app, tmp_path):
+    name = "Temperature at the inversion base"
+    rows = "".join(f"{n - 9}.5,{n % 7},{n // 9}.5\n" for n in range(200))
+    (tmp_path / "a.csv").write_text(f"{name},day,ozone\n" + rows, encoding="utf-8")
+    app.open(tmp_path / "a.csv")
+    app.workspace.remove_model()
+    app.add("forest", trees=5)
+    write_report(app.workspace.snapshot(), tmp_path / "r.pdf")
+    assert len(subprocess.check_output(["pdfimages", "-list", tmp_path / "r.pdf"]).splitlines()) == 2
+    text = subprocess.check_output(["pdftotext", "-layout", tmp_path / "r.pdf", "-"], encoding="utf-8")
+    assert name in text.partition("By splits")[2].partition("Figure")[0]
+    assert "-9.5 to 190.5" in text
+    assert "(m): 1 (automatic)" in text and re.search(r"RMSE +Root mean squared error\. The typical", text)
 
 
 def test_the_window_writes_a_report_with_no_display_and_keeps_users_text_as_text(app, tmp_path, monkeypatch):
