@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 
+from engine.normal import two_sided_p, two_sided_z
 from engine.wording import aligned, listed
 
-_Z95 = NormalDist().inv_cdf(0.975)
+_Z95 = two_sided_z(0.95)
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Coefficient:
 
     @property
     def p(self) -> float:
-        return math.erfc(abs(self.z) / math.sqrt(2))
+        return two_sided_p(self.z)
 
     @property
     def odds_ratio(self) -> float:

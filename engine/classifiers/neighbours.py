@@ -9,6 +9,7 @@ from engine.arrays import Bools, Floats, Ints
 from engine.classifiers.algebra import blocks
 from engine.classifiers.detached import detached_if
 from engine.classifiers.voting import TIED, add_votes
+from engine.counting import cross_table
 from engine.progress import Progress
 
 
@@ -87,10 +88,7 @@ class Electorate:
         fresh: Bools = np.append(True, (ordered[1:] != ordered[:-1]).any(axis=1))
         point = np.empty(len(order), np.int64)
         point[order] = np.cumsum(fresh) - 1
-        width = self._counts + 1
-        votes = np.bincount(point * width + self._labels, self._amounts, fresh.sum() * width).reshape(
-            -1, width
-        )
+        votes = cross_table(point, self._labels, (int(fresh.sum()), self._counts + 1), self._amounts)
         votes[:, -1] = np.bincount(point, self._weights)
         return KDTree(ordered[fresh], balanced_tree=False), np.bincount(point), votes
 

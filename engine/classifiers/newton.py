@@ -25,7 +25,6 @@ _RUNAWAY_STEPS = 5
 class Optimum:
     coefficients: Floats
     deviance: float
-    steps: int
     runaway: bool  # the deviance has settled but the estimates keep growing: the classes are separated
     curvatures: tuple[Floats, Floats, Floats]  # the information matrix at the first and the last two steps
 
@@ -78,7 +77,7 @@ class Likelihood:
             earlier, latest = latest, self._curvature(point.fitted)
         deviance = point.loss - float(np.vdot(point.coefficients, self._pull(point.coefficients)))
         runaway = bool(settled or steps == _MOST_STEPS or (not self.ridge and deviance < 1e-6))
-        return Optimum(point.coefficients, max(deviance, 0.0), steps, runaway, (first, earlier, latest))
+        return Optimum(point.coefficients, max(deviance, 0.0), runaway, (first, earlier, latest))
 
     def _start(self) -> _Point:
         if self.classes > 2:

@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.classifiers.coding import Coding
+from engine.counting import cross_table
 from engine.data.schema import Schema
 from engine.wording import quoted, quoted_list
 
@@ -44,8 +45,7 @@ def _by_levels(schema: Schema, coding: Coding, z: Floats, y: Ints, labels: list[
         terms = coding.source == j
         levels = np.append(coding.reference[j], coding.level[terms]).astype(np.int64)
         place = (z[:, terms] @ np.arange(1, len(levels))).astype(np.int64)
-        counts = np.bincount(place * len(labels) + y, minlength=len(levels) * len(labels))
-        empty = counts.reshape(len(levels), -1) == 0
+        empty = cross_table(place, y, (len(levels), len(labels))) == 0
         column = schema.predictors[j]
         for k in np.flatnonzero(empty.any(axis=0)):
             named = [quoted(column.levels[level]) for level in levels[empty[:, k]]]

@@ -1,5 +1,7 @@
 """Finding predictors that give the target away."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from engine.arrays import Floats, Ints
@@ -9,6 +11,7 @@ from engine.progress import Progress
 
 _SAMPLE = 2000
 _FEWEST_ROWS = 20
+_COLUMNS_AT_ONCE = 100
 _SLACK = 0.02  # the share of the errors of always guessing the commonest class that may remain
 
 
@@ -19,8 +22,9 @@ def giveaways(data: Dataset, progress: Progress) -> tuple[str, ...]:
     if len(data) > _SAMPLE:
         data = data.take(_sample(data))
     found = []
-    for column, values in zip(data.schema.predictors, data.x.T, strict=True):
+    for j in _suspects(data, progress):
         progress.check()
+        column, values = data.schema.predictors[j], data.x[:, j]
         if data.schema.classes:
             tells = _tells_class(values, data.y, column.is_category)
         else:
@@ -28,6 +32,20 @@ def giveaways(data: Dataset, progress: Progress) -> tuple[str, ...]:
         if tells:
             found.append(column.name)
     return tuple(found)
+
+
+def _suspects(data: Dataset, progress: Progress) -> Iterator[int]:
+    """Passes over the numbers along which the class changes too often, many columns at a time."""
+    columns, classes = data.schema.predictors, len(data.schema.classes)
+    if not classes:
+        yield from range(len(columns))
+        return
+    most_changes = 2 * _SLACK * len(data) + classes  # a row out of place makes two
+    for start in range(0, len(columns), _COLUMNS_AT_ONCE):
+        progress.check()
+        along = data.y[np.argsort(data.x[:, start : start + _COLUMNS_AT_ONCE], axis=0)]
+        changes = np.count_nonzero(np.diff(along, axis=0), axis=0).tolist()
+        yield from (j for j, n in enumerate(changes, start) if n <= most_changes or columns[j].is_category)
 
 
 def _sample(data: Dataset) -> Ints:

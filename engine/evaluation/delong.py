@@ -1,13 +1,13 @@
 """DeLong's variance of the AUC, from each row's placement among the rows of the other class."""
 
 import math
-from statistics import NormalDist
 
 import numpy as np
 
 from engine.arrays import Bools, Floats
 from engine.evaluation.curve import ThresholdCurve
 from engine.evaluation.intervals import Interval
+from engine.normal import two_sided_z
 
 
 def _placements(curve: ThresholdCurve) -> tuple[Floats, Floats]:
@@ -24,7 +24,7 @@ def auc_interval(curve: ThresholdCurve, level: float = 0.95) -> Interval | None:
     for placement, rows in zip(_placements(curve), (curve.positives_at, curve.negatives_at), strict=True):
         size = int(rows.sum())
         variance += float((rows * (placement - curve.auc) ** 2).sum()) / (size - 1) / size
-    reach = NormalDist().inv_cdf((1 + level) / 2) * math.sqrt(variance)
+    reach = two_sided_z(level) * math.sqrt(variance)
     return max(curve.auc - reach, 0.0), min(curve.auc + reach, 1.0)
 
 
@@ -47,7 +47,3 @@ def paired_z(a: Floats, b: Floats, is_positive: Bools) -> float | None:
     difference = float(gaps[0].mean())
     error = math.sqrt(sum(float(gap.var(ddof=1)) / len(gap) for gap in gaps))
     return difference / error if error else math.copysign(math.inf, difference)
-
-
-def two_sided_p(z: float) -> float:
-    return math.erfc(abs(z) / math.sqrt(2))

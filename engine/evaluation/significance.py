@@ -8,10 +8,11 @@ import numpy as np
 from engine.arrays import Floats
 from engine.evaluation.comparison import Entrant
 from engine.evaluation.curve import curve_of
-from engine.evaluation.delong import paired_z, two_sided_p
+from engine.evaluation.delong import paired_z
 from engine.evaluation.losses import regression_metrics
 from engine.evaluation.paired import on_shared_rows
 from engine.evaluation.venkatraman import venkatraman
+from engine.normal import two_sided_p
 from engine.progress import Progress
 from engine.run import Partition, Predictions
 from engine.wording import number

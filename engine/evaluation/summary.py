@@ -9,11 +9,12 @@ from engine.data.schema import Schema
 from engine.evaluation import losses, multiclass
 from engine.evaluation.curve import curve_of
 from engine.evaluation.decision import predicted_classes
-from engine.evaluation.delong import auc_interval, paired_z, two_sided_p
+from engine.evaluation.delong import auc_interval, paired_z
 from engine.evaluation.intervals import joint_rectangle
 from engine.evaluation.metrics import METRICS, Counts
 from engine.evaluation.paired import on_shared_rows
 from engine.evaluation.pooling import fold_values, lowered_note, over_folds
+from engine.normal import two_sided_p
 from engine.progress import Progress
 from engine.run import Partition, Predictions
 from engine.wording import counted, quoted_list

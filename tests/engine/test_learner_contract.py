@@ -11,11 +11,15 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from engine.data.schema import Task
 from engine.errors import Cancelled, UserError
+from engine.folds import Validation
 from engine.models.abilities import Summarised
 from engine.models.parameters import Number, NumberColumn
 from engine.models.registry import learner, learners
 from engine.progress import Progress
+from engine.run import Spec
+from engine.running import cross_validate
 from engine.stored import Stored
+from tests.scored import noise
 from tests.support import dataset, fit, from_frame
 
 # A learner that takes a column of ready-made scores learns nothing.
@@ -151,6 +155,22 @@ def test_weights_decide_between_rows_that_are_alike(key):
     for heavy in (0, 1):
         weighted = replace(data, weights=np.where(data.y == heavy, 1.8, 0.2))
         assert (quick_fit(key, weighted).predict(data.x).argmax(axis=1) == heavy).all()
+
+
+@pytest.mark.parametrize("key", [key for key in KEYS if key not in NO_PREDICTORS_BY_DEFAULT])
+def test_nothing_is_learned_from_the_rows_of_a_tested_fold(key):
+    """Neither from their truth, nor from their values by way of filling, scaling, SMOTE or calibration."""
+    data = replace(noise(90, 0.3, 0, signal=3), folds=np.arange(90) % 3)
+    data.x[::7, 1] = np.nan
+    watched, others = np.split(np.flatnonzero(data.folds == 0), 2)
+    changed = replace(data, x=data.x.copy(), y=np.where(data.folds == 0, 1 - data.y, data.y))
+    changed.x[others, :4] = 50 * changed.x[others, :4] + 9
+    wanted = QUICK | {"prune": "1se", "early_stopping": True}
+    params = {p.name: wanted[p.name] for p in learner(key).parameters if p.name in wanted}
+    spec = Spec(key, params, "smote", "platt")
+    first, second = (cross_validate(each, spec, Validation(), Progress()).scores for each in (data, changed))
+    assert_array_equal(first[watched], second[watched])
+    assert not np.array_equal(first[data.folds > 0], second[data.folds > 0])
 
 
 def degenerate_tables():

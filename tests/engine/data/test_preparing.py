@@ -162,6 +162,17 @@ def test_an_unknown_column_gets_a_suggestion(table):
         default_choices(table, "Sise")
 
 
+def test_a_giveaway_with_a_few_faults_is_found_far_along_a_wide_table():
+    chance = np.random.default_rng(0)
+    y = np.arange(600) % 3.0
+    values = {f"x{j}": chance.normal(size=600) for j in range(250)}
+    for name, faults in (("x230", 8), ("x231", 9)):  # 2% of the 400 rows that guessing gets wrong
+        values[name] = y + chance.uniform(0, 1, 600)
+        values[name][: 3 * faults : 3] = np.nan
+        values[name][1 : 3 * faults : 3] = np.nan
+    assert prepared(table_of(**values, k=y)).giveaways == ("x230",)
+
+
 def test_predictors_that_give_the_target_away():
     chance = np.random.default_rng(0)
     y = (chance.random(5000) < 0.02).astype(float)
