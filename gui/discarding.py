@@ -6,6 +6,8 @@ import shiboken6
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QWidget
 
+from gui.widgets.dialog import Dialog
+
 _PAUSE_MS = 20
 
 
@@ -19,6 +21,8 @@ class Bin(QTimer):
 
     def take(self, widget: QWidget) -> None:
         """It must keep its parent. With none, Python would free it at once, in mid-event."""
+        for dialog in widget.findChildren(Dialog):
+            dialog.reject()  # it would apply its answer to other work
         widget.hide()
         self._waiting.append(widget)
         self.start()

@@ -123,9 +123,12 @@ class Matrix(QWidget):
     # Painting
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self._names:
-            return
-        painter, body, texts, size = QPainter(self), self._body(), self._cell_texts(), len(self._names)
+        if self._names:
+            with QPainter(self) as painter:
+                self._paint(painter)
+
+    def _paint(self, painter: QPainter) -> None:
+        body, texts, size = self._body(), self._cell_texts(), len(self._names)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._paint_margins(painter, body, texts)
         shares = self._counts / np.maximum(self._counts.sum(axis=1, keepdims=True), 1e-9)

@@ -97,9 +97,11 @@ class MetricList(QWidget):
         return QSize(theme.px(150), sum(self._heights_with(_NO_FORMULA)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._counts is None:
-            return
-        painter = QPainter(self)
+        if self._counts is not None:
+            with QPainter(self) as painter:
+                self._paint(painter, self._counts)
+
+    def _paint(self, painter: QPainter, counts: Counts) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         boxes = [self.row_rect(index) for index in range(len(self.metrics))]
         if self._current is not None:
@@ -109,7 +111,7 @@ class MetricList(QWidget):
         fonts = theme.font(), theme.font(14, bold=True), theme.font(11)
         for metric, box, height in zip(self.metrics, boxes, self._heights(), strict=True):
             spare = (box.height() - height) / 2
-            self._paint_metric(painter, metric, self._counts, box.adjusted(6, spare + 2, -6, -spare), fonts)
+            self._paint_metric(painter, metric, counts, box.adjusted(6, spare + 2, -6, -spare), fonts)
 
     def _paint_metric(
         self, painter: QPainter, metric: Metric, counts: Counts, box: QRectF, fonts: tuple[QFont, ...]

@@ -34,3 +34,13 @@ def test_a_model_with_no_number_offers_another(app):
     view = app.show("tuning")
     app.click("Show Tree")
     assert view.curve.parameter.name == "cp" and "150 rows in 10 folds" in view.caption
+
+
+def test_adopting_the_value_that_the_model_has_already_also_warns(app):
+    app.open("iris")
+    app.workspace.set_params("Set depth", depth=2)
+    view = app.show("tuning")
+    app.pick(view.setting, "Depth")
+    assert view.warning == ""
+    app.click("Use 1-SE: 2")
+    assert "a little optimistic" in app.host.warning.text()

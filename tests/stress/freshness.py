@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLabel
 from engine.analysis import run_model
 from engine.data.prepare import prepare
 from engine.progress import Progress
+from engine.run import Run
 from gui.background import Background
 from gui.widgets.table import TableView
 from tests.gui.driver import PATIENCE_SECONDS
@@ -20,6 +21,8 @@ def same(a, b, depth=0):
     """Equal through and through, but for timings and what an object has cached."""
     if a is b or callable(a) or depth > 8:
         return True
+    if isinstance(a, Run) and isinstance(b, Run) and a.complete != b.complete:
+        return a.model is b.model  # a picture of the final model is rightly kept while its folds are fitted
     if isinstance(a, np.ndarray):
         return np.array_equal(a, b, equal_nan=a.dtype.kind == "f")
     if isinstance(a, dict) and isinstance(b, dict):
@@ -104,6 +107,7 @@ class Freshness:
     def _check_screen(self):
         workspace, host, expect = self.app.workspace, self.app.host, self.faults.expect
         view, before = workspace.view, _Reading(self.app.window.workbench)
+        self._check_names(view, before)
         if host.live and host.view.background.problem:
             return  # cancelled, which it says, and dimmed
         self._watching = True
@@ -119,11 +123,13 @@ class Freshness:
                 expect(
                     value is None or same(value, work(Progress())), f"{view} keeps a stale result of {name}"
                 )
-        table = workspace.analysis.table
+
+    def _check_names(self, view, reading):
+        table, expect = self.app.workspace.analysis.table, self.faults.expect
         # A table copied from a view and pasted has the earlier table's words among its labels.
         names = "".join(text for column in table.columns for text in (column.name, *column.levels))
         if view != "predict":  # which may show another file
             foreign = [
-                text for text in after.painted for tag in self.tags if tag in text and tag not in names
+                text for text in reading.painted for tag in self.tags if tag in text and tag not in names
             ]
             expect(not foreign, f"{view} shows an earlier table than {table.name}", foreign)

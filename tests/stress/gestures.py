@@ -1,7 +1,7 @@
 """Using any control at random, by mouse and keys."""
 
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -26,6 +26,24 @@ _KEYS = (
 
 def use(widget, random, meanwhile):
     """Returns what was done. `meanwhile` is called in the middle of some drags, as a shortcut could be."""
+    try:
+        return _use(widget, random, meanwhile)
+    except _Gone:
+        return "cut short"
+
+
+class _Gone(Exception):
+    pass
+
+
+def _there(widget):
+    """Any event can take the widget away, and nobody could then send it the next."""
+    if not (isValid(widget) and widget.isVisible()):
+        raise _Gone
+    return widget
+
+
+def _use(widget, random, meanwhile):
     if isinstance(widget, QAbstractButton):
         QTest.mouseClick(widget, LEFT, pos=QPoint(min(8, widget.width() // 2), widget.height() // 2))
         return "click"
@@ -40,7 +58,8 @@ def use(widget, random, meanwhile):
     if isinstance(widget, QTableView) and random.random() < 0.25:
         widget = widget.horizontalHeader()
     surface = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
-    return random.choice((_click, _click, _drag, _drag, _double_click, _wheel))(surface, random, meanwhile)
+    moves = (*3 * (_click, _drag), _double_click, _wheel, _point_at, _ask_for_menu)
+    return random.choice(moves)(surface, random, meanwhile)
 
 
 def _pick(picker, random):
@@ -56,15 +75,16 @@ def _pick(picker, random):
 
 def _type(field, random):
     field.setFocus()
+    _there(field)
     if random.random() < 0.3:
         QTest.keyClick(field, random.choice((Key.Key_Up, Key.Key_Down)))
         return "step"
     text = random.choice(_TYPED)
     QTest.keyClick(field, Key.Key_A, Qt.KeyboardModifier.ControlModifier)
-    QTest.keyClick(field, Key.Key_Delete)
-    QTest.keyClicks(field, text)
+    QTest.keyClick(_there(field), Key.Key_Delete)
+    QTest.keyClicks(_there(field), text)
     if random.random() < 0.9:
-        QTest.keyClick(field, Key.Key_Return)
+        QTest.keyClick(_there(field), Key.Key_Return)
     return f"type {text!r}"
 
 
@@ -76,15 +96,15 @@ def _point(widget, random, beyond=0.0):
 def _click(widget, random, _):
     at = _point(widget, random)
     QTest.mouseMove(widget, at)
-    QTest.mouseClick(widget, LEFT, pos=at)
+    QTest.mouseClick(_there(widget), LEFT, pos=at)
     return "click"
 
 
 def _double_click(widget, random, _):
     at = _point(widget, random)
     QTest.mouseClick(widget, LEFT, pos=at)
-    QTest.mouseDClick(widget, LEFT, pos=at)
-    QTest.mouseRelease(widget, LEFT, pos=at)
+    QTest.mouseDClick(_there(widget), LEFT, pos=at)
+    _let_go(widget, at)
     return "double click"
 
 
@@ -106,8 +126,29 @@ def _drag(widget, random, meanwhile):
             meanwhile()
         turn()
         if not isValid(widget):
-            return "drag cut short"
+            raise _Gone
         at = _point(widget, random, beyond=0.15)
         QTest.mouseMove(widget, at)
-    QTest.mouseRelease(widget, LEFT, pos=at)
+    _let_go(widget, at)
     return "drag"
+
+
+def _let_go(widget, at):
+    """Even a widget that has been hidden meanwhile hears of it."""
+    if isValid(widget):
+        QTest.mouseRelease(widget, LEFT, pos=at)
+
+
+def _point_at(widget, random, _):
+    at = _point(widget, random)
+    QTest.mouseMove(widget, at)
+    QApplication.sendEvent(_there(widget), QHelpEvent(QEvent.Type.ToolTip, at, widget.mapToGlobal(at)))
+    return "hover"
+
+
+def _ask_for_menu(widget, random, _):
+    at = _point(widget, random)
+    QApplication.sendEvent(
+        widget, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, widget.mapToGlobal(at))
+    )
+    return "context menu"

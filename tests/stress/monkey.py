@@ -170,7 +170,7 @@ class Monkey:
             self.window.documents.open(path)
 
     def begin_lesson(self):
-        self.window.course.open(self.random.choice(catalogue()[:3]).path, self.random.randrange(5))
+        self.window.course.open(self.random.choice(catalogue()[:8]).path, self.random.randrange(5))
 
     def save(self):
         choose(file_menu(self.window), "Save")

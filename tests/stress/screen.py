@@ -1,6 +1,5 @@
 """Reading the window as a person sees it."""
 
-import gc
 import html
 import re
 import time
@@ -46,11 +45,6 @@ def turn(seconds=0.0):
         if time.monotonic() >= end:
             return
         time.sleep(0.002)
-
-
-def collect_garbage():
-    turn()
-    gc.collect()
 
 
 def shown(root, kind=QWidget):

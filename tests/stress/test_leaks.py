@@ -7,8 +7,7 @@ import pytest
 
 from engine.folds import Validation
 from gui import view_host
-from gui.discarding import Bin
-from tests.stress.screen import turn
+from tests.stress.leaks import empty_the_bins
 from tests.stress.tables import mixed, written
 from tests.stress.test_slow_jobs import change_target
 from tests.stress.tour import add_every_model, tour
@@ -26,8 +25,7 @@ def test_no_view_keeps_a_replaced_table(app, faults, tmp_path, then):
             gc.freeze()
         old = [ref(each) for each in (app.workspace.analysis.table, app.workspace.prepared.data)]
         app.workspace.restore(None) if then == "close" else app.open("iris")
-        app.wait_until(lambda: not any(each.isActive() for each in app.window.findChildren(Bin)))
-        turn()
+        empty_the_bins(app)
     finally:
         gc.unfreeze()
     assert [each() is None for each in old] == [True, True]

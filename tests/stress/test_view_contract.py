@@ -3,10 +3,13 @@
 from dataclasses import replace
 
 import pytest
+from PySide6.QtTest import QTest
 
 from engine.folds import Validation
 from gui.view_registry import VIEWS
-from tests.stress.screen import controls, name_of, painted_text
+from gui.widgets.plot import Plot
+from tests.gui.driver import LEFT
+from tests.stress.screen import controls, name_of, painted_text, shown
 from tests.stress.tables import mixed, written
 from tests.stress.tour import add_every_model, tour
 
@@ -56,3 +59,17 @@ def test_a_classifier_left_with_a_number_to_predict_offers_no_setting_by_class(a
     open_table(app, tmp_path, 0)
     app.add("lda")
     assert "priors" not in [parameter.name for parameter in app.sidebar.settings.form.parameters]
+
+
+@pytest.mark.parametrize(("classes", "key"), [(0, "residuals"), (2, "neighbours"), (2, "map")])
+def test_a_plot_squeezed_to_nothing_takes_a_click(app, faults, tmp_path, classes, key):
+    open_table(app, tmp_path, classes)
+    app.add("knn")
+    plots = shown(app.show(key), Plot)
+    for plot in plots:
+        plot.setFixedSize(0, 0)
+        app.settle()
+        QTest.mouseClick(plot.viewport(), LEFT)
+    app.settle()
+    assert plots and app.host.live
+    faults.assert_none()

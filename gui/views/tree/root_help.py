@@ -26,6 +26,8 @@ class RootHelp(QWidget):
         self.costs = button("Set costs…", self._ask_costs, tip="Make some mistakes cost more than others.")
         self.grow = button("Grow the full tree", grow_fully)
         self.by_hand = button("Pick the split", lambda: workspace.show_view("pick_split"), "primary")
+        for remedy in (self.priors, self.costs, self.grow, self.by_hand):
+            remedy.hide()  # until the reason is known
         buttons = row(None, self.priors, self.costs, self.grow, self.by_hand, None)
         self.setLayout(column(self.reason, buttons, spacing=12, margins=(40, 12, 40, 28)))
 

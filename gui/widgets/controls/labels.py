@@ -37,6 +37,6 @@ class ShortLabel(Label):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         text = shortened(self.text(), self.fontMetrics(), self.contentsRect().width() + 1)
-        painter = QPainter(self)
-        painter.setPen(self.palette().color(QPalette.ColorRole.WindowText))
-        painter.drawText(self.contentsRect(), self.alignment(), text)
+        with QPainter(self) as painter:
+            painter.setPen(self.palette().color(QPalette.ColorRole.WindowText))
+            painter.drawText(self.contentsRect(), self.alignment(), text)
