@@ -35,7 +35,7 @@ def warm_up(key: str, task: Task) -> None:
     """After this, the time of a fit is the fit's alone."""
     method = learner(key)
     if task in method.tasks:
-        small = {"trees": 2, "column": "a"}
+        small = {"trees": 2, "cp_folds": 2, "column": "a"}
         params = {p.name: small[p.name] for p in method.parameters if p.name in small}
         with suppress(UserError):  # a learner may refuse these few rows, and still suit the user's
             run_spec(_tiny_data(task), Spec(key, params), Validation(Method.NONE), Progress())

@@ -109,9 +109,11 @@ class Documents(QObject):
         def read(progress: Progress) -> Project:
             # numba and pandas load on the worker's time.
             from engine.data.reading import read_table
-            from engine.project.opening import is_project, open_project
+            from engine.project.layout import is_project
 
             if is_project(path):
+                from engine.project.opening import open_project
+
                 document.path, document.name = path.absolute(), path.name
                 return open_project(path, progress)
             return self._first_project(path, lambda: read_table(path, options, progress), target, progress)

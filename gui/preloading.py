@@ -9,8 +9,6 @@ from importlib import import_module
 from threading import Event
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QLineEdit
 
 from engine.data.schema import Task
 from engine.progress import Progress
@@ -47,8 +45,11 @@ class Preloader(QObject):
         VIEWS[_FIRST].load()
         # LLVM loads the tree's kernels without the GIL, so that much can overlap.
         progress.preview(partial(self._window.warm_up.submit, Job("Starting", self._load_the_rest)))
-        for module in ("engine.data.reading", "engine.project.opening", "gui.workbench"):
+        for module in ("engine.data.reading", "gui.workbench"):
             import_module(module)
+        for entry in VIEWS.values():
+            if entry.only_if_suited:  # the tabs ask each of these about the first model
+                entry.load()
         progress.preview(partial(self._in_steps, self._build()))
         self._built.wait(_PATIENCE_SECONDS)  # a window that is closing builds nothing
 
@@ -81,8 +82,4 @@ class Preloader(QObject):
         yield _POLL_MS
         while window.workspace.busy:
             yield _POLL_MS
-        # Qt's first standard icon is slow: it reads the desktop's icon theme, then loads the image plug-ins.
-        QIcon.hasThemeIcon("edit-clear")
-        yield 1
-        QLineEdit().setClearButtonEnabled(True)
         self._settled.set()

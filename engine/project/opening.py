@@ -16,27 +16,19 @@ from engine.analysis import Project
 from engine.errors import Cancelled, UserError
 from engine.models.registry import MODULES
 from engine.progress import Progress
-from engine.project import SUFFIX
 from engine.project.checks import Inconsistent, check_project, require
 from engine.project.codec import Record, Unknown, bytes_of, unpack
-from engine.project.layout import ARRAYS, CONTENTS, MOST_BYTES, MOST_COMPRESSED, PIECE, SEAL, seal_of
+from engine.project.layout import (
+    ARRAYS,
+    CONTENTS,
+    MOST_BYTES,
+    MOST_COMPRESSED,
+    PIECE,
+    SEAL,
+    seal_of,
+    starts_like_project,
+)
 from engine.project.versions import current_format, migrate
-
-
-def is_project(path: Path) -> bool:
-    """By its name or, as `fit --save` takes any name, by the name of its first member."""
-    if path.suffix.lower() == SUFFIX:
-        return True
-    try:
-        return path.is_file() and _starts_like_project(path)
-    except OSError:
-        return False
-
-
-def _starts_like_project(path: Path) -> bool:
-    with path.open("rb") as file:
-        head = file.read(30 + len(CONTENTS))
-    return head.startswith(b"PK") and head.endswith(CONTENTS.encode())
 
 
 def open_project(path: Path, progress: Progress = Progress()) -> Project:
@@ -44,7 +36,7 @@ def open_project(path: Path, progress: Progress = Progress()) -> Project:
         raise UserError(
             f"{path} is a folder, not a project." if path.is_dir() else f"There is no file {path}."
         )
-    if not (_starts_like_project(path) or zipfile.is_zipfile(path)):
+    if not (starts_like_project(path) or zipfile.is_zipfile(path)):
         raise _not_a_project(path)
     learn_stored_classes()
     try:

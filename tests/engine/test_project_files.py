@@ -21,8 +21,8 @@ from engine.models.registry import learners
 from engine.progress import Progress
 from engine.project import opening, saving, versions
 from engine.project.codec import Packer
-from engine.project.layout import SEAL, seal_of
-from engine.project.opening import is_project, open_project
+from engine.project.layout import SEAL, is_project, seal_of
+from engine.project.opening import open_project
 from engine.project.saving import save_project
 from engine.run import PROBABILITIES
 from engine.stored import Stored
