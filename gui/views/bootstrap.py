@@ -51,6 +51,7 @@ class BootstrapView(View):
             button("Open in the tree view", lambda: workspace.show_view("tree")),
             button("Mark the out-of-bag rows", self._mark, tip="The other views then show these rows too."),
             None,
+            margins=(4, 0, 0, 0),
         )
         self._sample = Card("", self.grid, term="bootstrap")
         side = column(

@@ -55,6 +55,7 @@ class DecorrelationView(View):
             button(
                 "Compare m = p, p/2 and √p", self._compare, tip="Add the three forests, and watch them grow."
             ),
+            margins=(4, 0, 0, 0),
         )
         side = column(
             Card("How alike the trees are", self.correlation, term="tree_correlation"),

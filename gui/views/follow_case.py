@@ -36,13 +36,13 @@ class FollowCaseView(OneTreeView):
             Card("Its path", self.steps, exportable=False),
         )
         self._panel = boxed(column(*cards, stretch=(5, 4)))
-        self.setLayout(row(self.card, self._panel, stretch=self.card))
+        self.setLayout(row(self.card, self._panel, stretch=(7, 3)))
 
     def case_changed(self) -> None:
         self.redraw()
 
     def refresh(self) -> None:
-        self._panel.setFixedWidth(theme.px(_PANEL_WIDTH))
+        self._panel.setMinimumWidth(theme.px(_PANEL_WIDTH))
         if (study := self.study()) is None:
             return
         self.card.set_title(self.tree_name)

@@ -58,7 +58,13 @@ class VotesView(View):
         )
         self._chart = Card("", self.plot, term="vote")
         controls = row(
-            self.picker, self.close_call, self.truth, self.only_unseen, self.open, stretch=self.truth
+            self.picker,
+            self.close_call,
+            self.truth,
+            self.only_unseen,
+            self.open,
+            stretch=self.truth,
+            margins=(4, 0, 0, 0),
         )
         top = row(self._chart, self._tally, stretch=(2, 1))
         self.setLayout(column(controls, top, self._ballots, stretch=(0, 3, 2)))
@@ -112,8 +118,9 @@ class VotesView(View):
         highest = votes.running.max() if votes.unseen is None and len(classes) > 2 else 1
         self.plot.begin(len(votes.running), (0, highest))
         self.plot.set_labels(
-            f"{self._unit.capitalize()}s", "Probability" if votes.unseen is None else "Share of votes"
+            f"{self._unit.capitalize()}s", "Probability, %" if votes.unseen is None else "Share of votes, %"
         )
+        self.plot.set_axis("left", scale=100)
         self._lines = {k: theme.class_colour(k) for k in shown}
         for k, colour in self._lines.items():
             self.plot.curve(self._running[:, k], colour)
@@ -136,6 +143,7 @@ class VotesView(View):
         )
         self.plot.begin(len(votes.running), (heights.min(), heights.max()))
         self.plot.set_labels(f"{self._unit.capitalize()}s", self.run.data.schema.target.name)
+        self.plot.set_axis("left", scale=1)
         keys = [Key("Prediction so far", colour, dash=theme.model_dash(0))]
         if votes.ballots is not None:
             self.plot.points(

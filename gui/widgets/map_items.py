@@ -47,7 +47,7 @@ def scale_pixels(
     values: Floats, scale: tuple[float, float], opacity: float = 1.0, ends: tuple[str, str] | None = None
 ) -> Pixels:
     """For numbers: one hue for low values and another for high ones, paling to the middle."""
-    low, high = ends or (theme.class_colour(0), theme.class_colour(5))
+    low, high = ends or (theme.class_colour(0), theme.class_colour(1))
     stops = _rgb(low, theme.colours.hover, high)
     shares = (values - scale[0]) / (scale[1] - scale[0] or 1)
     return _pixels(

@@ -46,7 +46,9 @@ class PlaneBar(QWidget):
         tip = "Start new work on made-up rows, whose truth is known and which you can paint."
         self._generate = button("Generate data", self.generate, tip=tip)
         axes = Label("Across", "muted"), self.across, Label("Up", "muted"), self.up
-        self._own_data = boxed(row(*axes, self.others, self.case, self.far_rows, None, self._generate))
+        self._own_data = boxed(
+            row(*axes, self.others, self.case, self.far_rows, None, self._generate, margins=(4, 0, 0, 0))
+        )
         self.setLayout(row(self._own_data, self.generator, None, stretch=(10_000, 0, 1), spacing=0))
         for waiting in (self.generator, self.others, self.case, self.far_rows):
             waiting.hide()

@@ -14,7 +14,7 @@ from gui.theme import faded, theme
 from gui.widgets.canvas import Canvas, keep_as_picture
 from gui.widgets.plot import Colour, Plot
 
-_LARGEST, _SMALLEST_WITH_TEXT = 30, 14  # pixels
+_LARGEST, _SMALLEST_WITH_TEXT = 38, 14  # pixels
 
 
 @dataclass(frozen=True)

@@ -182,3 +182,11 @@ def test_the_keyboard_picks_a_residual(app):
             QTest.keyClick(plot, back if pixels < 0 else forth)
     QTest.keyClick(plot, Qt.Key.Key_Space)
     assert worst in app.workspace.marks.row_ids and view.drawer.isVisible()
+
+
+def test_a_large_window_gives_the_tree_and_its_panel_more_room(titanic):
+    view = titanic.show("tree")
+    size, width = view.canvas.camera.scale.size, view.panel.width()
+    titanic.window.resize(1920, 1080)
+    titanic.settle()
+    assert view.canvas.camera.scale.size > 1.25 * size and view.panel.width() > 1.25 * width

@@ -51,7 +51,14 @@ class MapView(View):
         self.tree_card.hide()
         figures = row(self.grid, self.tree_card, stretch=(3, 2))
         below = row(
-            self.brush, self.threshold, None, self.mistakes, self.truth, stretch=(0, 50, 1, 0, 0), spacing=14
+            self.brush,
+            self.threshold,
+            None,
+            self.mistakes,
+            self.truth,
+            stretch=(0, 50, 1, 0, 0),
+            spacing=14,
+            margins=(4, 0, 0, 0),
         )
         self.setLayout(
             column(row(self.bar, self.side_by_side, stretch=self.bar), figures, below, stretch=figures)

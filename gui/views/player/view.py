@@ -23,6 +23,7 @@ from gui.views.player.chart import RoundChart
 from gui.views.player.transport import Transport
 from gui.widgets.card import Card
 from gui.widgets.controls import GAP, button, column, row
+from gui.widgets.legend import Key
 from gui.widgets.map_grid import MapCard, MapGrid
 from gui.widgets.paced import Paced
 from gui.widgets.plane_bar import Others, PlaneBar
@@ -141,6 +142,8 @@ class PlayerView(View):
     def _draw_frame(self, card: MapCard, frame: Frame, name: str) -> None:
         card.set_title(self.bar.title(name, frame.film.scatter.plane))
         self._draw_rows(card, frame.film.scatter, frame.mistakes(_MAJORITY))
+        if len(frame.film.run.data.schema.classes) == 2:
+            card.set_keys(Key("Wrong", theme.colours.muted, "o", hollow=True))
         card.plot.show_surface(frame.surface, _MAJORITY)
         card.note.setText(captions.error_note(frame))
 

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget
 
 from engine.models.registry import learner
@@ -20,7 +21,7 @@ from gui.widgets.controls import GAP, IconButton, Picker, row
 from gui.widgets.tree_drawing import TreeCanvas
 from gui.workspace import NO_MARKS, Marks, Workspace
 
-_PANEL_WIDTH = 356
+_PANEL_WIDTH, _PANEL_SHARE = 356, 0.3
 _MOST_DEPTHS_OFFERED = 40
 
 
@@ -80,11 +81,18 @@ class TreeView(OneTreeView):
         shows_node = selected is not None or not prunable or len(study.tree) == 1
         self.panel.setVisible(not self.wide.isChecked())
         self.panel.setCurrentWidget(self.node if shows_node else self.pruning)
-        if self._panel_width != (width := theme.px(_PANEL_WIDTH)):
-            self._panel_width = width
-            self._splitter.setSizes([width, width])
+        self._size_panel()
         account = self._explain(study, selected or 0) if shows_node else None
         self._help_with_root(study, account)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._size_panel()
+
+    def _size_panel(self) -> None:
+        width = max(theme.px(_PANEL_WIDTH), round(_PANEL_SHARE * self.width()))
+        if self._panel_width != width:
+            self._panel_width = width
+            self._splitter.setSizes([width, width])
 
     def marks_changed(self) -> None:
         if self._study and self.workspace.marks is self._own_marks:

@@ -29,9 +29,10 @@ def draw(plot: SettingPlot, curve: TuningCurve, errors: Errors, colour: str, cur
     known = ~np.isnan(errors.validated)
     middle, spread = errors.validated[known], errors.standard_error[known]
     plot.error_bars(plot.places[known], middle - spread, middle + spread, colour)
-    keys = [Key("Cross-validated ± 1 SE", colour, dash=SOLID), Key("Training", colours.faint, dash=DASHED)]
+    keys = [Key("Validated ± 1 SE", colour, dash=SOLID), Key("Training", colours.faint, dash=DASHED)]
     if errors.best is not None and errors.one_se is not None:
         plot.guide(errors.limit, colours.muted, dash=DOTTED)
+        keys.append(Key("Best + 1 SE", colours.muted, dash=DOTTED))
         for index, name, ink, symbol, size in (
             (errors.best, "Best", colours.ink, "o", 14),
             (errors.one_se, "1-SE choice", colours.accent, "d", 26),
@@ -80,5 +81,5 @@ def caption(curve: TuningCurve, errors: Errors, current: float | None, as_percen
         f"On {rows}, the error is least at {best} ({error}{edge}), and "
         f"{simplest} within one standard error of that. "
         f"In use: {curve.parameter.automatic if current is None else value_text(current)}. "
-        "Click a value to adopt it."
+        "Click a value to use it."
     )

@@ -55,7 +55,15 @@ class TuningView(View):
         self.use_one_se = button("Use the 1-SE choice", lambda: self._adopt(self._picks[1]), "primary", tip)
         self.card = Card("Error", self.plot, self.measure, term="tuning")
         span = Label("from", "muted"), self.ends[0], Label("to", "muted"), self.ends[1]
-        controls = row(Label("Tune", "muted"), self.setting, *span, None, self.use_best, self.use_one_se)
+        controls = row(
+            Label("Tune", "muted"),
+            self.setting,
+            *span,
+            None,
+            self.use_best,
+            self.use_one_se,
+            margins=(4, 0, 0, 0),
+        )
         cards = row(self.card, Card("At each value", self.table, term="one_se"), stretch=(3, 2))
         self.setLayout(column(controls, cards, stretch=cards))
 

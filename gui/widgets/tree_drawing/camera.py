@@ -16,6 +16,7 @@ from gui.theme import theme
 _ROOMY_SLOT, _ROOMY_TIER = 124, 108
 _MOST_SLOT, _MOST_TIER = 156, 136
 _MOST_FITTED_SIZE, _MOST_SIZE = 1.15, 2.0
+_USUAL_HEIGHT = 620  # in a taller space, a small tree grows to match
 _BESIDE_ENDS = 5
 _BELOW_ENDS = 14  # for the badge of a collapsed branch
 
@@ -57,7 +58,8 @@ ROOMY = Scale(_ROOMY_SLOT, _ROOMY_TIER)
 def fitted(layout: Layout, space: QSizeF) -> Scale:
     """The most detailed scale at which all of the layout fits."""
     roomy = ROOMY.extent(layout)
-    size = min(max(min(space.width() / roomy.width(), space.height() / roomy.height()), 1), _MOST_FITTED_SIZE)
+    most = min(max(space.height() / theme.px(_USUAL_HEIGHT), 1) * _MOST_FITTED_SIZE, _MOST_SIZE)
+    size = min(max(min(space.width() / roomy.width(), space.height() / roomy.height()), 1), most)
     space = space / replace(ROOMY, size=size).unit
     slot = min((space.width() - 2 * _BESIDE_ENDS) / layout.width, _MOST_SLOT)
     for detail in Detail:

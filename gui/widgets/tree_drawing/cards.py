@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QFontMetricsF, QPainter, QPen
 
 from engine.trees.chart import share_text
 from engine.wording import counted
+from gui.text import shortened
 from gui.theme import faded, theme
 from gui.widgets.tree_drawing.camera import Detail
 from gui.widgets.tree_drawing.scene import Scene
@@ -82,7 +83,7 @@ def fitting(texts: Sequence[str], font: QFont, width: float) -> str:
     """The first wording that fits, or else the last one cut short."""
     metrics = QFontMetricsF(font)
     whole = next((text for text in texts if metrics.horizontalAdvance(text) <= width), None)
-    return metrics.elidedText(texts[-1], Qt.TextElideMode.ElideRight, width) if whole is None else whole
+    return shortened(texts[-1], QFontMetrics(font), width) if whole is None else whole
 
 
 def paint_text(painter: QPainter, rect: QRectF, text: str, font: QFont, colour: str) -> None:
