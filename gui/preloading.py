@@ -3,7 +3,6 @@
 Threads that share the GIL take longer together than one after the other, so the stages take turns.
 """
 
-from collections.abc import Iterator
 from functools import partial
 from importlib import import_module
 from threading import Event
@@ -14,6 +13,7 @@ from engine.data.schema import Task
 from engine.progress import Progress
 from engine.warm_up import warm_up, warm_up_all
 from gui.main_window import MainWindow
+from gui.turns import in_turn
 from gui.view_registry import VIEWS
 from gui.widgets.icons import themed_icon
 from gui.worker import Job
@@ -50,7 +50,7 @@ class Preloader(QObject):
         for entry in VIEWS.values():
             if entry.only_if_suited:  # the tabs ask each of these about the first model
                 entry.load()
-        progress.preview(partial(self._in_steps, self._build()))
+        progress.preview(self._build)
         self._built.wait(_PATIENCE_SECONDS)  # a window that is closing builds nothing
 
     def _load_the_rest(self, progress: Progress) -> None:
@@ -62,24 +62,26 @@ class Preloader(QObject):
             progress.check()
             entry.load()
 
-    def _in_steps(self, steps: Iterator[int]) -> None:
-        """At each `yield` the event loop gets a turn of that many milliseconds."""
-        if (wait := next(steps, None)) is not None:
-            QTimer.singleShot(wait, self, lambda: self._in_steps(steps))
-
-    def _build(self) -> Iterator[int]:
+    def _build(self) -> None:
         window = self._window
-        themed_icon("export")
-        for part in ("sidebar", "workbench"):
-            yield 1
-            getattr(window, part)
-        if (host := window.workbench.views.host).view is None:
-            yield 1
+        for step in (
+            partial(themed_icon, "export"),
+            lambda: window.sidebar,
+            lambda: window.workbench,
+            self._build_first_view,
+            lambda: window.workbench.ensurePolished(),
+            self._built.set,
+            self._wait_until_settled,
+        ):
+            in_turn(self, step)
+
+    def _build_first_view(self) -> None:
+        host = self._window.workbench.views.host
+        if host.view is None:
             host.show_view(_FIRST)
-            yield 1
-            window.workbench.ensurePolished()
-        self._built.set()
-        yield _POLL_MS
-        while window.workspace.busy:
-            yield _POLL_MS
-        self._settled.set()
+
+    def _wait_until_settled(self) -> None:
+        if self._window.workspace.settled:
+            self._settled.set()
+        else:
+            QTimer.singleShot(_POLL_MS, self, self._wait_until_settled)
