@@ -44,9 +44,18 @@ class Validation(Stored):
         )
 
 
-def _shuffled_by_class(data: Dataset, seed: int) -> Ints:
-    order = np.random.default_rng(seed).permutation(data.real_rows)
-    return order[np.argsort(data.y[order], kind="stable")] if data.schema.classes else order
+def _places(data: Dataset, seed: int) -> Ints:
+    """Each real row's place in a queue that is shuffled, then sorted by class. A group shares one place."""
+    y = data.y[: data.real_rows] if data.schema.classes else np.zeros(data.real_rows, np.int64)
+    members: Ints | slice = slice(None)
+    if data.groups is not None:
+        members = np.unique(data.groups[: data.real_rows], return_inverse=True)[1]
+        rarest_first = np.argsort(np.bincount(y)[y], kind="stable")  # a group counts as its rarest class
+        y = y[rarest_first[np.unique(members[rarest_first], return_index=True)[1]]]
+    order = np.random.default_rng(seed).permutation(len(y))
+    places = np.empty(len(y), np.int64)
+    places[order[np.argsort(y[order], kind="stable")]] = np.arange(len(y))
+    return places[members]
 
 
 def assign_folds(data: Dataset, count: int, seed: int) -> Ints:
@@ -55,19 +64,16 @@ def assign_folds(data: Dataset, count: int, seed: int) -> Ints:
         given, folds = np.unique(data.folds[: data.real_rows], return_inverse=True)
         if len(given) > 1:
             return folds
-    folds = np.empty(data.real_rows, np.int64)
-    folds[_shuffled_by_class(data, seed)] = np.arange(data.real_rows) % count
-    return folds
+    return _places(data, seed) % count
 
 
 def hold_out(data: Dataset, share: float, seed: int) -> Bools:
     """A stratified mask over the real rows. It leaves a row of every class for training."""
-    order = _shuffled_by_class(data, seed)
-    held = np.zeros(data.real_rows, bool)
-    held[order] = np.diff(np.floor(np.arange(len(order) + 1) * share + 0.5)) > 0
-    groups = data.y[: data.real_rows] if data.schema.classes else np.zeros(data.real_rows, np.int64)
-    for group in np.setdiff1d(groups, groups[~held]):
-        held[np.argmax(groups == group)] = False
+    places = _places(data, seed)
+    held = np.floor((places + 1) * share + 0.5) > np.floor(places * share + 0.5)
+    y = data.y[: data.real_rows] if data.schema.classes else np.zeros(data.real_rows, np.int64)
+    for label in np.setdiff1d(y, y[~held]):
+        held[places == places[np.argmax(y == label)]] = False
     return held
 
 

@@ -28,6 +28,7 @@ class Dataset(Stored):
     weights: Floats | None = None
     folds: Ints | None = None  # fold numbers from 0, when the user gave them
     parents: Ints | None = None  # for each appended row, the two real rows that it was made from
+    groups: Ints | None = None  # rows with the same number stay on one side of any test
 
     def __len__(self) -> int:
         return len(self.y)
@@ -55,6 +56,7 @@ class Dataset(Stored):
             self.row_ids[rows],
             None if self.weights is None else self.weights[rows],
             None if self.folds is None else self.folds[rows],
+            groups=None if self.groups is None else self.groups[rows],
         )
 
     def only(self, predictors: Sequence[int]) -> "Dataset":

@@ -7,6 +7,7 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.data.choices import Choices, chosen_column, chosen_kind, predictor_names
 from engine.data.dataset import Dataset
+from engine.data.groups import find_groups
 from engine.data.kinds import as_kind, labels_as_numbers
 from engine.data.labels import keep_levels, level_counts
 from engine.data.leaks import giveaways
@@ -84,14 +85,16 @@ def prepare(table: Table, choices: Choices, progress: Progress = Progress()) -> 
     predictors = [_with_levels_in_use(column, values, rows) for column, values in predictors]
     schema = Schema(tuple(column for column, _ in predictors), target)
     x = _matrix([values for _, values in predictors], rows, progress.part(0.1, 0.9))
-    data = Dataset(schema, x, y, rows, _weights(table, choices, rows), _folds(table, choices, rows))
+    groups, grouping = find_groups(table, choices, rows)
+    weights, folds = _weights(table, choices, rows), _folds(table, choices, rows)
+    data = Dataset(schema, x, y, rows, weights, folds, groups=groups)
     leaks = giveaways(data, progress)
     return Prepared(
         table,
         choices,
         data,
         account,
-        (*account.sentences, *lost, *_notes(table, choices, data, leaks)),
+        (*account.sentences, *lost, *grouping, *_notes(table, choices, data, leaks)),
         leaks,
     )
 

@@ -80,7 +80,7 @@ def _table_fits(table: Table) -> bool:
 
 def _data_fits(data: Dataset, table_rows: int) -> bool:
     schema, rows = data.schema, len(data)
-    by_row = (data.y, data.row_ids, data.weights, data.folds)
+    by_row = (data.y, data.row_ids, data.weights, data.folds, data.groups)
     return bool(
         data.real_rows > 0
         and data.x.shape == (rows, len(schema.predictors))

@@ -1,12 +1,21 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from engine.analysis import run_model
+from engine.balancing import balanced
+from engine.data.choices import default_choices, with_role
+from engine.data.prepare import prepare
+from engine.data.reading import read_pasted
+from engine.data.table import Role
 from engine.errors import Cancelled
-from engine.folds import assign_folds, hold_out
+from engine.evaluation.summary import headline
+from engine.folds import Method, Validation, assign_folds, hold_out
 from engine.parallel import parallel_map
 from engine.progress import Progress
+from engine.run import Spec
 from tests.support import dataset
 
 
@@ -30,6 +39,49 @@ def test_holdout_is_stratified_and_keeps_a_row_of_each_class():
     assert np.bincount(data.y[hold_out(data, 0.3, seed=1)]).tolist() == [15, 15, 15]
     lonely = data.take(np.array([0, 50, 51, 52]))
     assert set(lonely.y[~hold_out(lonely, 0.9, seed=1)]) == {0, 1}
+
+
+def visits(patients=120, each=4):
+    """A patient's rows are alike and share an outcome, which has nothing to do with them."""
+    chance = np.random.default_rng(0)
+    who = np.repeat(np.arange(patients), each)
+    near = {name: chance.normal(size=patients)[who] + chance.normal(0, 0.01, len(who)) for name in "ab"}
+    ill = (who % 4 == 0) * 1.0
+    frame = pd.DataFrame({"patient_id": who * 7 + 1000, **near, "ill": ill}).sample(frac=1, random_state=0)
+    return read_pasted(frame.to_csv(index=False))
+
+
+@pytest.mark.parametrize("method", [Method.CV, Method.HOLDOUT])
+def test_no_model_is_tested_on_a_patient_that_it_has_met(method):
+    table = visits()
+    choices = default_choices(table, "ill")
+
+    def auc(choices):
+        run = run_model(prepare(table, choices), Spec("knn", {"k": 1}), Validation(method))
+        return headline(run.on(), 1)[1]
+
+    assert auc(choices) == pytest.approx(0.5, abs=0.15)
+    assert auc(with_role(table, choices, ["patient_id"], Role.IGNORED)) > 0.9
+
+
+def test_groups_stay_whole_and_are_shared_out_by_class():
+    table = visits()
+    prepared = prepare(table, default_choices(table, "ill"))
+    data, who = prepared.data, table.values_of("patient_id")
+    assert "480 rows form 120 groups" in prepared.notes[0]
+    folds, held = assign_folds(data, 10, seed=1), hold_out(data, 0.3, seed=1)
+    assert len(set(zip(who, folds, held, strict=True))) == 120
+    assert np.bincount(folds, data.y).tolist() == [12] * 10 and np.bincount(data.y[held]).tolist() == [
+        108,
+        36,
+    ]
+    inner = balanced(data.take(~held), "over", 1, Progress())[0]
+    assert len(set(zip(who[~held], assign_folds(inner, 5, seed=1), strict=True))) == 84
+
+
+def test_an_identifier_that_does_not_repeat_makes_no_groups():
+    table = visits(each=1)
+    assert prepare(table, default_choices(table, "ill")).data.groups is None
 
 
 def test_parallel_map_keeps_order_when_nested():
