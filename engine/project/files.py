@@ -1,17 +1,20 @@
 """Writing a file so that a kill or a full disk leaves the old one whole."""
 
+import glob
 import os
 import re
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from engine.errors import UserError
 
 _LONGEST_NAME = 60
+_ABANDONED_SECONDS = 3600
 
 
 @contextmanager
@@ -35,7 +38,9 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 def _draft(target: Path) -> Iterator[IO[bytes]]:
     if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError("it is read-only")
-    draft = target.with_name(f".{target.name[:_LONGEST_NAME]}.{secrets.token_hex(4)}.part")
+    prefix = f".{target.name[:_LONGEST_NAME]}."
+    _remove_abandoned_drafts(target.parent, prefix)
+    draft = target.with_name(f"{prefix}{secrets.token_hex(4)}.part")
     try:
         with draft.open("xb") as file:
             if target.exists():
@@ -46,6 +51,14 @@ def _draft(target: Path) -> Iterator[IO[bytes]]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _remove_abandoned_drafts(folder: Path, prefix: str) -> None:
+    """A kill leaves its draft behind, hidden and perhaps large. A recent one may be another program's."""
+    for draft in folder.glob(f"{glob.escape(prefix)}{'[0-9a-f]' * 8}.part"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
+                draft.unlink()
 
 
 def write_bytes(path: Path, content: bytes) -> None:

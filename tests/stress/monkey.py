@@ -63,6 +63,13 @@ class Monkey:
         self._answerer.stop()
 
     def act(self):
+        """Looking for a control and finding none is no action."""
+        self._found_nothing = True
+        while self._found_nothing:
+            self._found_nothing = False
+            self._try_something()
+
+    def _try_something(self):
         dialog = QApplication.activeModalWidget() or next(iter(self._other_windows()), None)
         name = self.random.choices(list(_WEIGHTS), list(_WEIGHTS.values()))[0]
         if dialog:
@@ -93,6 +100,8 @@ class Monkey:
 
     def use_the_view(self):
         host = self.app.host
+        if self.random.random() < 0.8:  # or most clicks would come before there is anything to click on
+            self._wait_for_the_view()
         # Most export buttons are left out: all lead to the same few lines, which are slow.
         chosen = [
             each for each in controls(host) if name_of(each) != "Copy or save" or self.random.random() < 0.1
@@ -197,6 +206,14 @@ class Monkey:
     def _any_table(self):
         return self.random.choice(self._odd if self.random.random() < 0.2 else self._usual)
 
+    def _wait_for_the_view(self):
+        host, deadline = self.app.host, time.monotonic() + 2
+        while (
+            not (self.workspace.settled or (host.live and host.view.isEnabled()))
+            and time.monotonic() < deadline
+        ):
+            turn(0.002)
+
     def _note(self, detail):
         self.faults.trail[-1] += f" {detail}"
 
@@ -205,6 +222,8 @@ class Monkey:
             widget = self.random.choice(widgets)
             self._note(f"{where}: {name_of(widget) or type(widget).__name__}")
             self._note(gestures.use(widget, self.random, self._interrupt))
+        else:
+            self._found_nothing = True
 
     def _interrupt(self):
         name = self.random.choice(("undo", "redo", "cancel", "select_model", "switch_view"))

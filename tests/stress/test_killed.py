@@ -1,5 +1,6 @@
 """Killing the real app while it writes."""
 
+import os
 import subprocess
 import sys
 import time
@@ -10,6 +11,7 @@ import numpy as np
 
 from engine.analysis import first_project
 from engine.data.reading import read_table
+from engine.project.files import write_bytes
 from engine.project.opening import open_project
 from engine.project.saving import save_project
 from tests.stress.tables import mixed, written
@@ -38,3 +40,13 @@ def test_a_kill_during_a_save_leaves_the_last_save_or_the_new_one(tmp_path, monk
         assert open_project(path).analysis.validation.seed in (last, last + 1)
         for file in (path, *(tmp_path / "home").glob("autosave/*.timberline")):
             np.testing.assert_array_equal(open_project(file).prepared.data.x, first.prepared.data.x)
+
+
+def test_a_later_save_removes_the_draft_that_a_kill_left(tmp_path):
+    old, others = ".a[1].csv.0123abcd.part", [".a[1].csv.mine.part", ".a1.csv.0123abcd.part"]
+    for name in (old, *others):
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (0, 0))
+    (recent := tmp_path / ".a[1].csv.4567abcd.part").touch()
+    write_bytes(tmp_path / "a[1].csv", b"x")
+    assert {path.name for path in tmp_path.iterdir()} == {"a[1].csv", recent.name, *others}

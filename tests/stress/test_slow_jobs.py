@@ -149,6 +149,19 @@ def test_a_dialog_goes_with_the_work_that_it_was_about(app, tmp_path):
     assert not QApplication.activeModalWidget()
 
 
+def test_another_models_picture_takes_no_clicks_after_cancel(app, tmp_path):
+    app.open(written(mixed(2), tmp_path / "table.csv"))
+    app.add("tree", depth=1)
+    view = app.show("rules")
+    with held_up(app.workspace.view_worker):
+        app.workspace.select(app.workspace.models[0].id)
+        app.workspace.cancel()
+    app.settle()
+    assert not view.isEnabled()
+    app.click("Try again")
+    assert view.isEnabled()
+
+
 def test_a_view_takes_no_clicks_before_its_first_result(app, tmp_path):
     app.open(written(mixed(2), tmp_path / "table.csv"))
     with held_up(app.workspace.view_worker):
