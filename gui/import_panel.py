@@ -13,7 +13,7 @@ from engine.data.table import Table
 from engine.data.uses import carried_over
 from engine.progress import Progress
 from gui.background import Background
-from gui.text import tooltip
+from gui.text import capitalised, tooltip
 from gui.theme import theme
 from gui.widgets.card import Card
 from gui.widgets.controls import Label, Picker, boxed, check_box, column, row, scrolling
@@ -165,7 +165,7 @@ class ImportPanel(Dialog):
 
 
 def _offered(options: Mapping[Any, str], capitals: bool = True) -> dict[Any, str]:
-    titles = {value: text[0].upper() + text[1:] if capitals else text for value, text in options.items()}
+    titles = {value: capitalised(text) if capitals else text for value, text in options.items()}
     return {None: "Automatic", **titles}
 
 

@@ -1,4 +1,4 @@
-"""Keeping users' text as text. Qt and pyqtgraph read `<` as markup, and buttons read `&` as a shortcut."""
+"""Text for the window. Qt and pyqtgraph read `<` as markup, and buttons read `&` as a shortcut."""
 
 import html
 import re
@@ -36,3 +36,13 @@ def shortened(text: str, metrics: QFontMetrics, width: float) -> str:
     name, answer = condition.groups()
     answer = cut(answer, max(width - metrics.horizontalAdvance(name) - 2, 0.6 * width))
     return cut(name, width - metrics.horizontalAdvance(answer)) + answer
+
+
+def sentences(*parts: str) -> str:
+    """Those that are not empty, as one paragraph."""
+    return " ".join(filter(None, parts))
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the names within the text as they are."""
+    return text[:1].upper() + text[1:]

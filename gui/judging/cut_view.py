@@ -11,9 +11,8 @@ from gui.judging.curve_plots import ThresholdPlot
 from gui.judging.sides import Sides
 from gui.judging.threshold_bar import ThresholdBar
 from gui.view import Missing, View
+from gui.widgets.plot import KEY_STEPS
 from gui.workspace import Workspace
-
-_KEY_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Down: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: 1}
 
 
 class CutView(View):
@@ -51,7 +50,7 @@ class CutView(View):
         name = self.run.data.schema.classes[self.workspace.positive]
         how_many = "Every one" if is_positive.any() else "None"
         return Missing(
-            f"{how_many} of the {self.predictions.partition} rows is “{name}”, "
+            f"{how_many} of the {self.predictions.partition} rows is {quoted(name)}, "
             "so there is no curve. Judge other rows, or test by cross-validation."
         )
 
@@ -99,7 +98,7 @@ class CutView(View):
         self.say(caption, " ".join(self.notes + [tuned] * self.bar.is_tuned) if settled else self.warning)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if step := _KEY_STEPS.get(Qt.Key(event.key())):
+        if step := KEY_STEPS.get(Qt.Key(event.key())):
             self.bar.nudge(step)
         else:
             event.ignore()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from engine.run import GivenScore, Run
+from engine.wording import quoted
 from gui.theme import theme
 
 
@@ -18,7 +19,7 @@ class Sides:
     def of(cls, run: Run, positive: int) -> "Sides":
         classes = run.data.schema.classes
         name, colour = classes[positive], theme.class_colour(positive)
-        label = f"Score for “{name}”"
+        label = f"Score for {quoted(name)}"
         if isinstance(run.model, GivenScore) and run.calibrator is None:
             label = run.model.score_name(run.data.schema, positive)
         if len(classes) == 2:

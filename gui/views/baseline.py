@@ -8,7 +8,7 @@ from engine.arrays import Floats
 from engine.classifiers.abilities import HasConstantAnswer
 from engine.pictures.rug import histogram
 from engine.selecting import largest
-from engine.wording import counted, number, percent
+from engine.wording import counted, number, percent, quoted
 from gui.theme import faded, theme
 from gui.view import View
 from gui.widgets.card import Card
@@ -57,8 +57,8 @@ class BaselineView(View):
         plot.set_range(x=(0, shares.max() * 1.12), y=(1 - len(order) - room, room))
         rows = counted(len(training), "training row") + " as weighted" * (training.weights is not None)
         self.say(
-            f"Always answering “{classes[order[0]]}” is right for {percent(shares.max())} of the {rows}. "
-            "A model has learned something only if it does better."
+            f"Always answering {quoted(classes[order[0]])} is right for {percent(shares.max())} "
+            f"of the {rows}. A model has learned something only if it does better."
         )
 
     def _show_mean(self, mean: float) -> None:

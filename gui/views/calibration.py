@@ -7,7 +7,7 @@ from engine.evaluation.reliability import Bins, Reliability, before_and_after
 from engine.evaluation.summary import row_notes
 from engine.evaluation.text import interval_text
 from engine.run import CALIBRATE, Partition
-from engine.wording import counted, fixed
+from engine.wording import counted, fixed, quoted
 from gui.judging.curve_plots import UNIT, start_unit_square
 from gui.theme import faded, theme
 from gui.view import Missing, View
@@ -107,7 +107,7 @@ class CalibrationView(View):
     def _draw(self, now: Reliability, before: Reliability | None, name: str) -> None:
         plot, colours, colour = self.plot, theme.colours, self.colour
         start_unit_square(plot)
-        plot.set_labels(f"Mean score for “{name}”", f"Share that truly are “{name}”")
+        plot.set_labels(f"Mean score for {quoted(name)}", f"Share that truly are {quoted(name)}")
         plot.set_range(UNIT, (-0.12, 1))
         plot.name_ticks("left", [f"{k / 5:g}" for k in range(6)], [k / 5 for k in range(6)])
         heights = 0.09 * now.bins.rows / now.bins.rows.max()
@@ -153,8 +153,8 @@ class CalibrationView(View):
             )
         rows = predictions.partition.describe(len(predictions.rows))
         self.say(
-            f"On {rows}, the mean score for “{name}”{rest} is {fixed(now.mean_score)} and its true share "
-            f"{fixed(now.share_positive)}. The diagonal lies outside the interval in "
+            f"On {rows}, the mean score for {quoted(name)}{rest} is {fixed(now.mean_score)} "
+            f"and its true share {fixed(now.share_positive)}. The diagonal lies outside the interval in "
             f"{now.bins.off_the_diagonal} of {counted(len(now.bins.rows), 'bin')}.",
             " ".join(notes),
         )

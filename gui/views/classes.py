@@ -6,11 +6,12 @@ from engine.evaluation.class_curves import ClassCurves
 from engine.evaluation.multiclass import ClassTable, overall
 from engine.evaluation.summary import baseline_note, row_notes
 from engine.evaluation.text import MEANINGS, SHORT_TITLES
-from engine.wording import fixed
+from engine.wording import fixed, number, quoted
 from gui.judging.curve_plots import ROC_LABELS, start_unit_square
 from gui.judging.matrix_card import MatrixCard
 from gui.judging.rows_drawer import RowsDrawer
 from gui.judging.standings import metric_cell
+from gui.text import sentences
 from gui.theme import faded, theme
 from gui.view import View
 from gui.widgets.card import Card
@@ -107,9 +108,8 @@ class ClassesView(View):
         matrix, rows = measured.table.matrix, self.predictions.partition.describe(len(self.predictions.rows))
         rule = f"its {'likeliest' if self.run.loss is None else 'cheapest'} class"
         if len(classes) == 2:
-            rule = (
-                f"“{classes[self.workspace.positive]}” if its score is above {self.workspace.threshold:.4g}"
-            )
+            name = quoted(classes[self.workspace.positive])
+            rule = f"{name} if its score is above {number(self.workspace.threshold)}"
         values = overall(matrix)
         figures = ", ".join(
             f"{key.replace('_', ' ').replace('mcc', 'MCC')} {fixed(values[key])}"
@@ -120,7 +120,7 @@ class ClassesView(View):
             *row_notes(self.predictions),
             baseline_note(int(matrix.trace()), measured.table.sizes, classes),
         ]
-        self.say(f"On {rows}, each gets {rule}: {figures}, {auc}.", " ".join(notes).strip())
+        self.say(f"On {rows}, each gets {rule}: {figures}, {auc}.", sentences(*notes))
 
     def _pick(self, line: int) -> None:
         self._picked = line - len(_AVERAGES)

@@ -12,7 +12,7 @@ from engine.classifiers.coefficients import Coefficient, CoefficientTable
 from engine.data.schema import Schema
 from engine.odds import logit
 from engine.pictures.s_curve import SCurve, s_curve
-from engine.wording import counted, number
+from engine.wording import counted, number, quoted
 from gui.theme import theme
 from gui.view import View
 from gui.widgets.card import Card
@@ -83,12 +83,15 @@ class CoefficientsView(View):
         if predictor is None:
             how = "along the model’s score. Choose a term to follow one predictor"
         elif len(used) == 1:
-            how = f"along “{used[predictor]}”"
+            how = f"along {quoted(used[predictor])}"
         else:
-            how = f"along “{used[predictor]}”, with the other predictors at their mean or commonest level"
+            how = (
+                f"along {quoted(used[predictor])}, with the other predictors at their mean or commonest level"
+            )
         rows = counted(len(training), "training row")
         self.say(
-            f"The probability of “{schema.classes[positive]}”, fitted to {rows}, {how}.", model.separation
+            f"The probability of {quoted(schema.classes[positive])}, fitted to {rows}, {how}.",
+            model.separation,
         )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -107,8 +110,10 @@ class CoefficientsView(View):
     def _show_table(self, table: CoefficientTable) -> None:
         rows = self._rows = table.rows
         alone = len(table.outcomes) == 1
-        which = f"“{table.outcomes[0]}”" if alone else "each class"
-        self._table_card.set_title(f"Coefficients: log-odds of {which} against “{table.reference_class}”")
+        which = quoted(table.outcomes[0]) if alone else "each class"
+        self._table_card.set_title(
+            f"Coefficients: log-odds of {which} against {quoted(table.reference_class)}"
+        )
         headers = list(_HEADERS)[alone:]
         tips = [_HEADERS[header] for header in headers]
         schema = self.run.training.schema
@@ -122,8 +127,8 @@ class CoefficientsView(View):
         levels = source.levels if source else ()
         stepped, step = bool(levels), len(levels) // _MOST_NAMES + 1
         for plot, name, fitted, observed in (
-            (self.probability, f"Probability of “{label}”", curve.probabilities, curve.group_shares),
-            (self.logit, f"Log-odds of “{label}”", curve.log_odds, curve.group_log_odds),
+            (self.probability, f"Probability of {quoted(label)}", curve.probabilities, curve.group_shares),
+            (self.logit, f"Log-odds of {quoted(label)}", curve.log_odds, curve.group_log_odds),
         ):
             plot.clear()
             plot.set_labels(source.name if source else "The model’s score (fitted log-odds)", name)

@@ -6,10 +6,11 @@ from PySide6.QtGui import QResizeEvent
 from engine.evaluation.comparison import Standing, pooling_note, standings, unevenness
 from engine.evaluation.text import MEANINGS, SHORT_TITLES, interval_text, metric_text
 from engine.run import Partition
-from engine.wording import listed, number
+from engine.wording import listed, number, quoted
 from gui.judging import standings as shared
 from gui.judging.curve_plots import PRECISION_LABELS
 from gui.judging.standings import Styled
+from gui.text import sentences
 from gui.theme import theme
 from gui.view import Missing, View
 from gui.widgets.card import Card
@@ -82,7 +83,7 @@ class CompareView(View):
             notes.append("Training rows flatter whichever model overfits most.")
         if waiting := [entry.name for entry in workspace.models if entry.id not in self._ids]:
             notes.append(f"Not tested yet: {listed(waiting)}.")
-        self.say(self._sentence(found), " ".join(filter(None, notes)))
+        self.say(self._sentence(found), sentences(*notes))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.table.share_height(self.height())
@@ -150,7 +151,8 @@ class CompareView(View):
         name = classes[self.workspace.positive]
         if len(classes) > 2:
             return (
-                f"{sentence} The curves, sensitivity, specificity and F1 are for “{name}” against the rest."
+                f"{sentence} The curves, sensitivity, specificity and F1 "
+                f"are for {quoted(name)} against the rest."
             )
         cuts = {standing.name: number(standing.threshold) for standing in found[:-1]}
         alike = len(set(cuts.values())) == 1
@@ -159,7 +161,10 @@ class CompareView(View):
             if alike
             else listed([f"{cut} ({model})" for model, cut in cuts.items()])
         )
-        return f"{sentence} A row counts as “{name}” with a score above {above}: the dots on the ROC curves."
+        return (
+            f"{sentence} A row counts as {quoted(name)} with a score above {above}: "
+            "the dots on the ROC curves."
+        )
 
     def _select(self, line: int) -> None:
         if line < len(self._ids):

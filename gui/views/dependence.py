@@ -6,7 +6,7 @@ from engine.arrays import Floats
 from engine.data.schema import Column
 from engine.ensembles.dependence import Dependence, partial_dependence
 from engine.models.abilities import HasImportance
-from engine.wording import counted, fixed, number
+from engine.wording import counted, fixed, number, quoted
 from gui.theme import faded, theme
 from gui.view import View
 from gui.widgets.card import Card
@@ -64,7 +64,7 @@ class DependenceView(View):
         shown = [self.workspace.positive] if len(classes) <= 2 else [self.outcome.value]
         shown = list(range(len(classes))) if shown == [_ALL_CLASSES] else shown
         self.singles.setEnabled(len(shown) == 1)
-        self._card.set_title(f"Partial dependence on “{names[variable]}”")
+        self._card.set_title(f"Partial dependence on {quoted(names[variable])}")
         self._draw(found, schema.predictors[variable], shown)
         self._describe(
             found, schema.predictors[variable], max(shown, key=lambda k: float(np.ptp(found.mean[:, k])))
@@ -75,7 +75,7 @@ class DependenceView(View):
         if not schema.classes:
             return f"predicted {schema.target.name}"
         kind = "probability" if self.run.gives_probabilities else "score"
-        return kind if k is None else f"{kind} of “{schema.classes[k]}”"
+        return kind if k is None else f"{kind} of {quoted(schema.classes[k])}"
 
     def _draw(self, found: Dependence, predictor: Column, shown: list[int]) -> None:
         plot, classes = self.plot, self.run.data.schema.classes
@@ -142,13 +142,16 @@ class DependenceView(View):
 
         def reading(place: int) -> str:
             value = found.grid[place]
-            at = f"“{predictor.levels[int(value)]}”" if predictor.is_category else number(value)
+            at = quoted(predictor.levels[int(value)]) if predictor.is_category else number(value)
             return f"{shown(mean[place])} at {at}"
 
         course = f"stay at {shown(mean[0])}"
         if np.ptp(mean) > 0:
             course = "go from " + " to ".join(map(reading, sorted([int(mean.argmin()), int(mean.argmax())])))
-        text = f"If every row had the same “{predictor.name}”, the mean {self._quantity(k)} would {course}."
+        text = (
+            f"If every row had the same {quoted(predictor.name)}, "
+            f"the mean {self._quantity(k)} would {course}."
+        )
         if found.trimmed:
             text += (
                 " The rarest levels are left out."

@@ -7,7 +7,7 @@ from engine.evaluation.comparison import Standing
 from engine.evaluation.imbalance import class_shares, compare_remedies, lesson
 from engine.evaluation.text import MEANINGS, SHORT_TITLES
 from engine.run import BALANCE, GivenScore, Run
-from engine.wording import number, percent
+from engine.wording import number, percent, quoted
 from gui.judging import standings as shared
 from gui.judging.standings import Styled
 from gui.theme import theme
@@ -70,8 +70,8 @@ class ImbalanceView(View):
         data, positive = self.run.data, self.workspace.positive
         share = percent(class_shares(data)[positive])
         return Missing(
-            f"{share} of the rows are “{data.schema.classes[positive]}”. See what weights, oversampling, "
-            "undersampling and SMOTE do for this model, against simply moving the threshold.",
+            f"{share} of the rows are {quoted(data.schema.classes[positive])}. See what weights, "
+            "oversampling, undersampling and SMOTE do for this model, against simply moving the threshold.",
             "Compare the remedies",
             self._ask,
         )
@@ -97,7 +97,9 @@ class ImbalanceView(View):
         shared.overlay_roc(self.roc, [*models[2:], models[1], models[0]])
         shared.overlay_calibration(self.calibration, [*models[2:], models[0]])
         rows = found[0].predictions.partition.describe(len(found[0].predictions.rows))
-        self.say(f"On {rows}, for “{self.run.data.schema.classes[self.workspace.positive]}”. {lesson(found)}")
+        self.say(
+            f"On {rows}, for {quoted(self.run.data.schema.classes[self.workspace.positive])}. {lesson(found)}"
+        )
 
     def _fill_table(self, found: list[Standing], models: list[Styled]) -> None:
         two = len(self.run.data.schema.classes) == 2

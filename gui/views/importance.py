@@ -11,7 +11,8 @@ from engine.ensembles.permutation import (
 from engine.models.abilities import HasImportance
 from engine.run import Partition
 from engine.selecting import largest
-from engine.wording import counted, number, percent
+from engine.wording import counted, number, percent, quoted
+from gui.text import capitalised
 from gui.theme import faded, theme
 from gui.view import View
 from gui.widgets.card import Card
@@ -51,7 +52,7 @@ class ImportanceView(View):
             self.impurity.show_bars([names[j] for j in top], bars)
             self.impurity.set_legend([Key("On the training rows", faded(colour, 0.55))])
         measures = measures_for(run)
-        titles = {each: each[0].upper() + each[1:] for each in measures}
+        titles = {each: capitalised(each) for each in measures}
         self.measure.set_options(titles, self._picked if self._picked in measures else usual_measure(run))
         self.measure.setVisible(len(measures) > 1)
         measure = self.measure.value
@@ -92,7 +93,7 @@ class ImportanceView(View):
         if found.rise[first] > 0:
             after = shown(found.baseline + found.rise[first])
             change = f"rises from {shown(found.baseline)} to {after}"
-            text = f"Shuffling “{names[first]}” hurts most: {whose} {found.measure} {change} {rows}."
+            text = f"Shuffling {quoted(names[first])} hurts most: {whose} {found.measure} {change} {rows}."
         else:
             text = f"No shuffle raises {whose} {found.measure} of {shown(found.baseline)} {rows}."
         if len(names) > _MOST_BARS:

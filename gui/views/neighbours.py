@@ -8,7 +8,8 @@ from engine.classifiers.abilities import HasNeighbours
 from engine.maps.scatter import Scatter
 from engine.pictures.neighbourhood import Neighbourhood, neighbourhood
 from engine.selecting import largest
-from engine.wording import counted, fixed, listed, number, percent
+from engine.wording import counted, fixed, listed, number, percent, quoted
+from gui.text import sentences
 from gui.theme import faded, theme
 from gui.view import View
 from gui.widgets.card import Card
@@ -122,10 +123,10 @@ class NeighboursView(View):
         truth = value_cell(data.schema.target, data.y[position]).text
         if classes := data.schema.classes:
             winners = [
-                f"“{label}”" for label, share in zip(classes, near.answer, strict=True) if share == best
+                quoted(label) for label, share in zip(classes, near.answer, strict=True) if share == best
             ]
             verdict = f"give {percent(best, 0)} {'each ' * (len(winners) > 1)}to {listed(winners)}; "
-            verdict += f"truly it is “{truth}”"
+            verdict += f"truly it is {quoted(truth)}"
         else:
             verdict = f"average {number(best)}; truly it is {truth}"
         rows = "other training rows" if near.left_itself_out else "training rows"
@@ -134,4 +135,4 @@ class NeighboursView(View):
             parts.append(f"With k = {k}, ties at the last distance let {len(near.rows):,} vote.")
         if data.x.shape[1] > 2:
             parts.append("Distance takes in all the predictors, not just these two.")
-        return " ".join([*parts, "Click a point to follow it."])
+        return sentences(*parts, "Click a point to follow it.")

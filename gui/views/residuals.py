@@ -10,6 +10,7 @@ from engine.evaluation.summary import r2_note, row_notes
 from engine.evaluation.text import TITLES, metric_text
 from engine.wording import percent
 from gui.judging.rows_drawer import RowsDrawer
+from gui.text import sentences
 from gui.theme import faded, theme
 from gui.view import View
 from gui.widgets.card import Card
@@ -95,7 +96,7 @@ class ResidualsView(View):
         caption += f" and explain {percent(r2)} of the variance." if r2 and r2 > 0 else "."
         if len(found.drawn) < rows:
             caption += f" The plots show the largest errors and a sample, {len(found.drawn):,} rows in all."
-        self.say(f"{caption} Click a point to see its row.", " ".join([*notes, r2_note(r2)]).strip())
+        self.say(f"{caption} Click a point to see its row.", sentences(*notes, r2_note(r2)))
 
     def _pick(self, plot: Plot, x: float, y: float) -> None:
         if self._found is None or 0 in plot.box.viewPixelSize():

@@ -5,7 +5,7 @@ from typing import cast
 from engine.classifiers.abilities import HasSupportVectors
 from engine.maps.scatter import Scatter
 from engine.pictures.margin import Margin, margin
-from engine.wording import counted, percent
+from engine.wording import counted, percent, quoted
 from gui.theme import faded, theme
 from gui.view import View
 from gui.widgets.card import Card
@@ -87,12 +87,12 @@ class SupportVectorsView(View):
         plot.guide(0, colours.ink, upright=True, width=1.8, dash=SOLID)
         keys = [Key("Boundary", colours.ink, dash=SOLID), Key("Margin", faded(colours.faint, 0.4))]
         if found.curve:
-            plot.set_labels(f"Score for “{label}”", f"Probability of “{label}”")
+            plot.set_labels(f"Score for {quoted(label)}", f"Probability of {quoted(label)}")
             plot.line(*found.curve, self.colour, 2.5)
             keys.append(Key("Probability", self.colour, dash=SOLID))
             plot.show_scale()
         else:
-            plot.set_labels(f"Score for “{label}” against its closest rival", "")
+            plot.set_labels(f"Score for {quoted(label)} against its closest rival", "")
             plot.name_ticks("left", ["The rest", label], [-0.075, 1.075])
             plot.set_range(y=(-0.55, 1.55))
         for chosen, opacity in ((~found.supporting, _FAINT), (found.supporting, 0.9)):

@@ -9,9 +9,10 @@ from engine.evaluation.significance import LEVEL, Contest, Finding, contest, p_t
 from engine.models.registry import learner
 from engine.progress import Progress
 from engine.run import Spec
-from engine.wording import number
+from engine.wording import number, quoted
 from gui.judging.curve_plots import ROC_LABELS
 from gui.judging.standings import Styled, entrant, overlay_errors, overlay_roc
+from gui.text import sentences
 from gui.view import Missing, View
 from gui.widgets.card import Card
 from gui.widgets.controls import Label, Picker, column, row
@@ -102,7 +103,7 @@ class TwoModelsView(View):
         found, tested = result
         self._draw([Styled.of(each, model_id) for each, model_id in zip(found, ids, strict=True)])
         self.findings.set_findings(tested.findings)
-        self.say(self._sentence(pair), " ".join([*tested.caveats, pooling_note(found)]).strip())
+        self.say(self._sentence(pair), sentences(*tested.caveats, pooling_note(found)))
 
     def threshold_settled(self) -> None:
         self.redraw()
@@ -122,7 +123,7 @@ class TwoModelsView(View):
         rows = " and ".join(
             dict.fromkeys(e.predictions.partition.describe(len(e.predictions.rows)) for e in pair)
         )
-        about = f", for “{classes[self.workspace.positive]}”" if classes else ""
+        about = f", for {quoted(classes[self.workspace.positive])}" if classes else ""
         if len(classes) == 2:
             about += " with a score above " + " and ".join(
                 dict.fromkeys(number(each.threshold) for each in pair)

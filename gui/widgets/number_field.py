@@ -10,6 +10,7 @@ from engine.data.numbers import sign_of
 from engine.data.typed import parse_typed
 from engine.errors import UserError
 from engine.models.parameters import Integer, Number
+from engine.wording import quoted
 from gui.theme import theme
 
 _LADDER = [float(f"{digit}e{power}") for power in range(-6, 8) for digit in (1, 2, 5)]
@@ -98,7 +99,7 @@ def _read(parameter: Number, text: str) -> float | None:
     try:
         return parameter.read(text if math.isnan(number) else number)
     except UserError:
-        raise UserError(f"{parameter.label} must be {parameter.expected}, not “{text}”.") from None
+        raise UserError(f"{parameter.label} must be {parameter.expected}, not {quoted(text)}.") from None
 
 
 def _step(parameter: Number) -> float:

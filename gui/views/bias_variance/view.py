@@ -11,6 +11,7 @@ from engine.maps.starting import suits_any_table
 from engine.maps.surface import Surface
 from engine.run import Spec
 from engine.wording import counted, listed, number, percent, quoted
+from gui.text import sentences
 from gui.theme import faded, theme
 from gui.view import View
 from gui.views.bias_variance.parts import Parts
@@ -66,8 +67,8 @@ class BiasVarianceView(View):
             for card, (name, _), each in zip(self.cards, models, series, strict=True):
                 self._draw_map(card, name, each, truth)
             self.parts.follow(population, models)
-            sentences = self._sampling(population, plane), self._contrast(*(name for name, _ in models))
-            self.say(" ".join(filter(None, (*sentences, self.parts.sentence))))
+            said = self._sampling(population, plane), self._contrast(*(name for name, _ in models))
+            self.say(sentences(*said, self.parts.sentence))
 
     def _population(self, plane: Plane) -> Population | None:
         assert self.workspace.analysis

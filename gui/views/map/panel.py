@@ -10,7 +10,7 @@ from engine.maps.scatter import Scatter
 from engine.maps.surface import Rule
 from engine.selecting import largest
 from engine.wording import number, percent
-from gui.text import tooltip
+from gui.text import capitalised, tooltip
 from gui.theme import theme
 from gui.widgets.map_grid import MapCard
 from gui.worker import Job
@@ -42,7 +42,7 @@ class Panel(MapCard):
             return
         self.plot.show_surface(picture.surface, self.rule)
         verdict = picture.verdict(self.rule)
-        self.note.setText(verdict[:1].upper() + verdict[1:])
+        self.note.setText(capitalised(verdict))
         if (drawn := self.plot.scatter) and drawn.data is picture.scatter.data:
             wrong = picture.scatter.rows[picture.mistakes(self.rule) & mistakes]
             self.plot.show_rings(np.isin(drawn.rows, wrong))
