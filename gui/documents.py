@@ -19,11 +19,10 @@ from engine.progress import Progress
 from engine.project import SUFFIX
 from gui.document import Document
 from gui.export import actions
-from gui.file_dialogs import ask_to_open, remember_folder
+from gui.file_dialogs import ask_to_open
 from gui.keeper import Keeper
+from gui.recent import RecentFiles
 from gui.settings import settings
-from gui.text import button_text
-from gui.widgets.card import Card
 from gui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -31,11 +30,8 @@ if TYPE_CHECKING:
 
 Standard = QKeySequence.StandardKey
 
-_MOST_RECENT = 8
-
 
 class Documents(QObject):
-    recent_changed = Signal()
     discarding = Signal()  # before the user is asked whether the work on show may go
     discarding_refused = Signal()
     lesson_asked = Signal(Path)
@@ -45,10 +41,10 @@ class Documents(QObject):
         self.workspace = workspace
         self.window = window
         self.keeper = Keeper(workspace, window)
+        self.recent = RecentFiles(self)
         self._unreadable: tuple[str, Path | str] | None = None
         self._need_data: list[QAction] = []
-        Card.fill_export_menu = actions.fill_card_menu
-        self.keeper.saved.connect(self._remember)
+        self.keeper.saved.connect(self.recent.remember)
         workspace.replaced.connect(self._enable_actions)
         # Queued, so that the offer is added after the window has put up the bare message.
         workspace.failed.connect(self._offer_import_panel, Qt.ConnectionType.QueuedConnection)
@@ -69,7 +65,7 @@ class Documents(QObject):
     def fill_menu(self, menu: QMenu) -> None:
         menu.addAction("&Open…", Standard.Open, self.ask_and_open)
         recent_menu = menu.addMenu("Open &recent")
-        recent_menu.aboutToShow.connect(partial(self._fill_recent, recent_menu))
+        recent_menu.aboutToShow.connect(partial(self.recent.fill_menu, recent_menu, self.open))
         sample_menu = menu.addMenu("Open a sa&mple")
         for sample in samples().values():
             sample_menu.addAction(sample.title, partial(self.open_sample, sample.key))
@@ -121,10 +117,16 @@ class Documents(QObject):
         def opened() -> None:
             self.keeper.adopt(document)
             if path not in [sample.path for sample in samples().values()]:
-                self._remember(path.absolute())
+                self.recent.remember(path.absolute())
 
+        self.replace_work(f"Reading {path.name}", read, opened)
+
+    def replace_work(
+        self, title: str, make: Callable[[Progress], Project], then: Callable[[], None] = lambda: None
+    ) -> None:
+        """Asks before anything is lost: now, and again if the user works on until the project is made."""
         if self.may_discard():
-            self.workspace.load(f"Reading {path.name}", read, opened)
+            self.workspace.load(title, make, then, self.may_discard)
 
     def open_sample(self, key: str) -> None:
         self.open(samples()[key].path, samples()[key].target)
@@ -138,8 +140,7 @@ class Documents(QObject):
 
             return self._first_project(text, lambda: read_pasted(text, options, progress), None, progress)
 
-        if self.may_discard():
-            self.workspace.load("Reading the clipboard", read)
+        self.replace_work("Reading the clipboard", read)
 
     def _first_project(
         self, source: Path | str, read: Callable[[], Table], target: str | None, progress: Progress
@@ -177,10 +178,7 @@ class Documents(QObject):
 
             return open_project(document.autosave, progress)
 
-        if self.may_discard():
-            self.workspace.load(
-                f"Recovering {document.name}", read, partial(self.keeper.adopt, document, True)
-            )
+        self.replace_work(f"Recovering {document.name}", read, partial(self.keeper.adopt, document, True))
 
     # Saving and closing
 
@@ -201,24 +199,3 @@ class Documents(QObject):
     def _enable_actions(self) -> None:
         for action in self._need_data:
             action.setEnabled(self.workspace.analysis is not None)
-
-    # Recent files
-
-    def recent(self) -> list[Path]:
-        """The latest first. None is looked for on the disk, where a lost network drive could stall us."""
-        return [Path(line) for line in str(settings().value("files/recent", "")).splitlines()]
-
-    def _remember(self, path: Path) -> None:
-        remember_folder(path)
-        self._set_recent([path, *(each for each in self.recent() if each != path)])
-
-    def _set_recent(self, paths: list[Path]) -> None:
-        settings().setValue("files/recent", "\n".join(map(str, paths[:_MOST_RECENT])))
-        self.recent_changed.emit()
-
-    def _fill_recent(self, menu: QMenu) -> None:
-        menu.clear()
-        for path in self.recent():
-            menu.addAction(button_text(f"{path.name}  ({path.parent})"), partial(self.open, path))
-        menu.addSeparator()
-        menu.addAction("Clear the list", partial(self._set_recent, [])).setEnabled(bool(self.recent()))

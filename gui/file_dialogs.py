@@ -1,22 +1,13 @@
-"""Asking for a file, starting in the folder that was last used, and writing one in the background."""
+"""Asking for a file, starting in the folder that was last used."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
 
 from PySide6.QtCore import QStandardPaths
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from engine.data.options import FILE_SUFFIXES
-from engine.progress import Progress
 from engine.project.files import file_name
 from gui.settings import settings
-from gui.worker import Job
-
-if TYPE_CHECKING:
-    from gui.main_window import MainWindow
-
-_MESSAGE_MS = 6000
 
 
 def ask_to_open(parent: QWidget, title: str, kinds: str = "Tables", *more_suffixes: str) -> Path | None:
@@ -49,21 +40,6 @@ def ask_for_folder(parent: QWidget, title: str) -> Path | None:
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)
     return _chosen(dialog)
-
-
-def write_in_background(widget: QWidget, path: Path, write: Callable[[Progress], Any]) -> None:
-    """`widget` is in the main window, which tells how it went."""
-    window = cast("MainWindow", widget.window())
-
-    def done(_: Any) -> None:
-        announce(window, f"Saved {path.name} in {path.parent}.")
-
-    window.workspace.file_worker.submit(Job(f"Saving {path.name}", write, done, window.workspace.failed.emit))
-
-
-def announce(widget: QWidget, message: str) -> None:
-    if isinstance(window := widget.window(), QMainWindow):
-        window.statusBar().showMessage(message, _MESSAGE_MS)
 
 
 def _last_folder() -> str:

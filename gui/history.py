@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from engine.analysis import Analysis
+from gui.text import button_text
 
 _MOST_STEPS = 100
 
@@ -41,7 +42,7 @@ class History(QUndoStack):
         self.setUndoLimit(_MOST_STEPS)
 
     def take_step(self, text: str, before: Analysis, after: Analysis) -> None:
-        self.push(_Step(text, self._show, before, after))
+        self.push(_Step(button_text(text), self._show, before, after))
 
     def steps(self) -> UndoSteps:
         steps = [cast(_Step, self.command(index)) for index in range(self.count())]

@@ -13,11 +13,12 @@ from engine.project import SUFFIX
 from engine.wording import listed
 from gui.autosave import Autosaver
 from gui.document import Document
-from gui.file_dialogs import announce, ask_to_save
+from gui.file_dialogs import ask_to_save
 from gui.history import UndoSteps
 from gui.questions import save_first
 from gui.worker import Job
 from gui.workspace import Workspace
+from gui.writing import announce
 
 
 @dataclass(frozen=True)

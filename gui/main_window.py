@@ -17,6 +17,7 @@ from gui.turns import PaintingInTurn
 from gui.widgets.controls import boxed, column, row
 from gui.worker import Worker
 from gui.workspace import Workspace
+from gui.writing import may_stop_writing
 
 if TYPE_CHECKING:
     from gui.sidebar import Sidebar
@@ -96,7 +97,7 @@ class MainWindow(QMainWindow):
             self.documents.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.documents.may_discard():
+        if not (may_stop_writing(self) and self.documents.may_discard()):
             event.ignore()
             return
         self.documents.shut_down()

@@ -24,3 +24,12 @@ def save_first(window: QWidget, name: str) -> bool | None:
     box.exec()
     box.deleteLater()
     return True if box.clickedButton() is save else False if box.clickedButton() is discard else None
+
+
+def quit_anyway(window: QWidget, doing: str) -> bool:
+    box = question(window, f"{doing} has not finished.", "If you quit now, the file will not be written.")
+    stop = box.addButton("Quit anyway", QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(box.addButton("Keep waiting", QMessageBox.ButtonRole.RejectRole))
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is stop

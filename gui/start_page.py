@@ -72,7 +72,7 @@ class StartPage(QWidget):
         self.setLayout(column(scrolling(boxed(page))))
         self._show_recent()
         self._resize()
-        documents.recent_changed.connect(self._show_recent)
+        documents.recent.changed.connect(self._show_recent)
         theme.changed.connect(self._resize)
 
     def show_drop_target(self, active: bool) -> None:
@@ -122,7 +122,7 @@ class StartPage(QWidget):
                 "link",
                 str(path),
             )
-            for path in self._documents.recent()[:_RECENT_SHOWN]
+            for path in self._documents.recent.paths[:_RECENT_SHOWN]
         ]
         old, self.recent = self.recent, boxed(row(Label("Recent", role="muted"), *links, None, spacing=14))
         self._opening.addWidget(self.recent)

@@ -60,8 +60,12 @@ class Worker(QThread):
         self._sent.connect(self._queue_step)
 
     @property
+    def unfinished(self) -> list[Job]:
+        return [job for job in self._jobs if not job.cancelled]
+
+    @property
     def current(self) -> Job | None:
-        return next((job for job in self._jobs if not job.cancelled), None)
+        return next(iter(self.unfinished), None)
 
     def submit(self, job: Job) -> Job:
         self._jobs.append(job)

@@ -4,24 +4,16 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QMenu
-
 from engine.analysis import Project
 from engine.progress import Progress
-from gui.file_dialogs import ask_to_save, write_in_background
-from gui.widgets.card import Card
+from gui.file_dialogs import ask_to_save
 from gui.worker import Job
+from gui.writing import write_in_background
 
 if TYPE_CHECKING:
     from gui.main_window import MainWindow
 
 _REPORTS = {".pdf": "PDF document", ".html": "Web page"}
-
-
-def fill_card_menu(card: Card, menu: QMenu) -> None:
-    from gui.export import card_menu
-
-    card_menu.fill_card_menu(card, menu)
 
 
 def save_report(window: "MainWindow", suffix: str) -> None:

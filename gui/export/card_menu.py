@@ -12,9 +12,10 @@ from engine.progress import Progress
 from engine.project.files import write_bytes
 from engine.wording import spreadsheet_text
 from gui.export.figure import Figure, on_paper, png
-from gui.file_dialogs import announce, ask_to_save, write_in_background
+from gui.file_dialogs import ask_to_save
 from gui.widgets.card import Card
 from gui.widgets.table import Cell, TableView, copy_table
+from gui.writing import announce, write_in_background
 
 _FORMATS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
 

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from engine.scripts.data_files import export_scripts, new_folder
 from engine.scripts.plan import DATA_FILE, Plan
-from gui.file_dialogs import ask_for_folder, write_in_background
+from gui.file_dialogs import ask_for_folder
 from gui.theme import theme
 from gui.widgets.controls import Label, Segments, button, column, row
+from gui.writing import write_in_background
 
 
 class CodeDialog(QDialog):

@@ -15,7 +15,7 @@ from engine.project.predicting import NO_ANSWER, Answers, Predictor
 from engine.run import Predictions
 from engine.selecting import largest
 from engine.wording import counted, fixed, number, quoted
-from gui.file_dialogs import ask_to_open, ask_to_save, write_in_background
+from gui.file_dialogs import ask_to_open, ask_to_save
 from gui.theme import theme
 from gui.view import View
 from gui.widgets.card import Card
@@ -25,6 +25,7 @@ from gui.widgets.empty_state import EmptyState
 from gui.widgets.table import Cell, TableView
 from gui.widgets.table_cells import table_cell
 from gui.workspace import Workspace
+from gui.writing import write_in_background
 
 _INVITATION = (
     "Choose a file with the same predictor columns, in any order, to get an answer for each of its rows."

@@ -1,8 +1,5 @@
 """A titled panel around one figure or table."""
 
-from collections.abc import Callable
-from typing import ClassVar
-
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
 
@@ -23,8 +20,6 @@ class Card(QFrame):
 
     Unless `exportable` is false, a menu copies or saves the content.
     """
-
-    fill_export_menu: ClassVar[Callable[["Card", QMenu], None]] = staticmethod(lambda card, menu: None)
 
     def __init__(
         self, title: str, content: QWidget, *controls: QWidget, exportable: bool = True, term: str = ""
@@ -61,5 +56,7 @@ class Card(QFrame):
         return made
 
     def _fill_menu(self) -> None:
+        from gui.export.card_menu import fill_card_menu  # slow to load, and it needs this class
+
         self.export_menu.clear()
-        Card.fill_export_menu(self, self.export_menu)
+        fill_card_menu(self, self.export_menu)

@@ -21,7 +21,9 @@ def start_generated(documents: Documents, view: str = "map", shape: str = SHAPE.
     if documents.may_discard():
         models, selected = workspace.models, workspace.selected
         workspace.load(
-            "Generating data", lambda _: generated_project(generate(shape), view, models, selected)
+            "Generating data",
+            lambda _: generated_project(generate(shape), view, models, selected),
+            may_discard=documents.may_discard,
         )
 
 

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import threading
 
 import pytest
 from PySide6.QtCore import Qt
@@ -8,11 +9,13 @@ from PySide6.QtWidgets import QApplication
 
 from engine.project.opening import open_project
 from engine.project.predicting import Predictor
-from engine.run import PROBABILITIES
+from engine.run import PROBABILITIES, Spec
 from gui import autosave, fits
 from gui.document import Document
 from gui.main_window import MainWindow
 from gui.settings import home
+from gui.worker import Job
+from gui.writing import write_in_background
 from tests.gui.dialogs import answering, choose, file_menu, press
 from tests.projects.make import FOLDER
 from tests.support import TESTS, data_path
@@ -61,7 +64,7 @@ def test_saved_work_opens_as_it_was_with_no_refit(app, tmp_path, monkeypatch):
         "predict",
     )
     assert (app.workspace.predictions.scores == scores).all()
-    assert app.window.documents.recent() == [tmp_path / "R&D.timberline"]
+    assert app.window.documents.recent.paths == [tmp_path / "R&D.timberline"]
     assert not app.window.isWindowModified()
 
 
@@ -205,6 +208,30 @@ def test_the_window_comes_back_at_its_size(app):
     second = MainWindow()
     second.documents.start_up()
     assert second.size() == app.window.size()
-    assert second.documents.recent() == [data_path("kyphosis")]
+    assert second.documents.recent.paths == [data_path("kyphosis")]
     second.close()
     second.deleteLater()
+
+
+def test_work_done_while_another_file_is_read_is_not_lost_unasked(app):
+    app.open("iris")
+    app.window.documents.open_sample("penguins")
+    app.workspace.add_model(Spec("baseline"), "R&D")
+    with answering("Cancel") as asked:
+        app.settle()
+    assert asked == ["Save your work on iris.csv?"]
+    assert [entry.name for entry in app.workspace.models] == ["Tree", "R&D"]
+    assert app.workspace.history.undoText() == "Add R&&D"  # as a menu needs it
+
+
+def test_quitting_asks_while_a_file_is_still_to_be_written(app, tmp_path):
+    app.open("iris")
+    released, path = threading.Event(), tmp_path / "report.pdf"
+    app.workspace.file_worker.submit(Job("Slow", lambda _: released.wait(60)))
+    write_in_background(app.window, path, lambda _: path.touch())
+    with answering("Keep waiting") as asked:
+        assert not app.window.close()
+    assert asked == ["Saving report.pdf has not finished."]
+    released.set()
+    app.settle()
+    assert path.exists() and app.window.close()
