@@ -93,6 +93,8 @@ class CutView(View):
             f"{quoted(self.sides.names[1])} for scores above {threshold_text(curve, threshold, 4)} "
             f"{self.follow(counts)}"
         )
+        if len(self.run.data.schema.classes) > 2:
+            caption += " The other classes count as one here: “All classes” tells them apart."
         tuned = "This threshold was chosen on the rows shown, so its figures are a little optimistic."
         # A warning that came or went during a drag would move the plots under the pointer.
         self.say(caption, " ".join(self.notes + [tuned] * self.bar.is_tuned) if settled else self.warning)

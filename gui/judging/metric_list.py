@@ -108,7 +108,7 @@ class MetricList(QWidget):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.colours.selection))
             painter.drawRoundedRect(boxes[self._current], 5, 5)
-        fonts = theme.font(), theme.font(14, bold=True), theme.font(11)
+        fonts = theme.font(), theme.font(14, bold=True, figures=True), theme.font(11)
         for metric, box, height in zip(self.metrics, boxes, self._heights(), strict=True):
             spare = (box.height() - height) / 2
             self._paint_metric(painter, metric, counts, box.adjusted(6, spare + 2, -6, -spare), fonts)

@@ -169,6 +169,12 @@ def _term(row: Coefficient, schema: Schema) -> str:
     return f"{source.name} = {row.term.removeprefix(source.name)}"
 
 
+def _ratio(value: float) -> str:
+    """With the digits to tell it from 1, which for a predictor in small units it is very near."""
+    gap = abs(value - 1)
+    return number(value, min(2 - math.floor(math.log10(gap)), 10) if 0 < gap < 0.01 else 4)
+
+
 def _cell(row: Coefficient, index: int, schema: Schema) -> Cell:
     if index < 2:
         return Cell(_term(row, schema) if index else row.outcome)
@@ -183,5 +189,6 @@ def _cell(row: Coefficient, index: int, schema: Schema) -> Cell:
         return Cell("–", value, tip=f"Withheld. {why}", muted=True)
     if index == 5:
         return Cell("< 2e-16" if value < 2e-16 else number(value, 3), value, bold=value < 0.05)
-    text = f"{number(low)} to {number(high)}" if index == 7 else number(value)
+    write = _ratio if index > 5 else number
+    text = f"{write(low)} to {write(high)}" if index == 7 else write(value)
     return Cell(text, value, muted=row.unbounded)

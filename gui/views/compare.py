@@ -38,7 +38,7 @@ class CompareView(View):
         self.table.row_chosen.connect(self._select)
         self.roc, self.precision = Plot("False positive rate", "True positive rate"), Plot(*PRECISION_LABELS)
         self.calibration = Plot("Mean score", "Observed share")
-        self.errors, self.folds = Plot("Size of error", "Share of rows within it"), Plot("", "RMSE")
+        self.errors, self.folds = Plot("Size of error", "Share of rows within it"), Plot("RMSE")
         cards = (
             Card("ROC curves", self.roc, term="roc"),
             Card("Precision and recall", self.precision, term="average_precision"),
@@ -131,11 +131,11 @@ class CompareView(View):
         shared.overlay_errors(self.errors, models)
         self._folds_card.setVisible(any(model.standing.over_folds for model in models))
         self.folds.clear()
-        self.folds.set_range((-0.5, len(models) - 0.5))
-        self.folds.name_ticks("bottom", [model.standing.name for model in models])
+        self.folds.set_range(y=(0.5 - len(models), 0.5))
+        self.folds.name_ticks("left", [model.standing.name for model in models], range(0, -len(models), -1))
         for position, model in enumerate(models):
             values = model.standing.by_fold
-            self.folds.points(position + np.linspace(-0.15, 0.15, len(values)), values, model.colour)
+            self.folds.points(values, np.linspace(-0.15, 0.15, len(values)) - position, model.colour)
 
     def _sentence(self, found: list[Standing]) -> str:
         classes, lead = self.data.schema.classes, self._lead

@@ -159,8 +159,9 @@ class DecorrelationView(View):
             else f"against {fixed(bagging.correlation, 2)} for bagging"
         )
         self.say(
-            f"With m = {forest.tried:,} the correlation between trees is {fixed(forest.correlation, 2)}, "
-            f"{against}. That share of a tree’s variance survives any amount of averaging. "
+            f"With m = {forest.tried:,} of the p = {bagging.tried:,} predictors, the correlation between "
+            f"trees is {fixed(forest.correlation, 2)}, {against}. "
+            "That share of a tree’s variance survives any amount of averaging. "
             f"Out of bag, on {rows:,} rows, {alone}."
         )
 

@@ -48,7 +48,7 @@ def scale_pixels(
 ) -> Pixels:
     """For numbers: one hue for low values and another for high ones, paling to the middle."""
     low, high = ends or (theme.class_colour(0), theme.class_colour(1))
-    stops = _rgb(low, theme.colours.hover, high)
+    stops = _rgb(low, theme.colours.border, high)
     shares = (values - scale[0]) / (scale[1] - scale[0] or 1)
     return _pixels(
         np.stack([np.interp(shares, (0, 0.5, 1), channel) for channel in stops.T], axis=-1), opacity

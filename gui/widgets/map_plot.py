@@ -123,8 +123,9 @@ class MapPlot(Plot):
             return [] if brief and len(schema.classes) > _MOST_BY_COLOUR else class_keys(schema.classes)
         values = np.linspace(*self.scatter.scale, 3 if brief else 5)
         colours = scale_pixels(values, self.scatter.scale).tolist()
-        keys = [Key(number(value, 3), QColor(*rgb)) for value, rgb in zip(values, colours, strict=True)]
-        return keys if brief else [Key(f"{schema.target.name}:", "transparent"), *keys]
+        low, *others = (number(value, 3) for value in values)
+        labels = f"{schema.target.name} = {low}", *others
+        return [Key(label, QColor(*rgb)) for label, rgb in zip(labels, colours, strict=True)]
 
     def reach(self, pixels: float) -> tuple[float, float]:
         """So many pixels across and up, in the data's units."""

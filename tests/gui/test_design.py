@@ -190,3 +190,19 @@ def test_a_large_window_gives_the_tree_and_its_panel_more_room(titanic):
     titanic.window.resize(1920, 1080)
     titanic.settle()
     assert view.canvas.camera.scale.size > 1.25 * size and view.panel.width() > 1.25 * width
+
+
+def test_an_odds_ratio_near_1_keeps_its_digits(app, tmp_path):
+    path = tmp_path / "incomes.csv"
+    # One in four buys at the lower income and three in four at the higher: 9 times the odds for 1,000,000.
+    path.write_text("income,buys\n" + "0,no\n1000000,yes\n" * 9 + "0,yes\n1000000,no\n" * 3, encoding="utf-8")
+    app.open(path, "buys")
+    app.add("logistic")
+    assert app.show("coefficients").table.texts()[2][5] == f"{9**1e-6:.8g}" == "1.0000022"
+
+
+def test_the_cards_stay_put_from_page_to_page(titanic):
+    titanic.show("tree")
+    top = titanic.host.y()
+    titanic.show("threshold")
+    assert titanic.host.y() == top
