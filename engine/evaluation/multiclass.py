@@ -20,6 +20,18 @@ def confusion_matrix(truth: Ints, predicted: Ints, classes: int) -> Ints:
     return cross_table(truth, predicted, (classes, classes))
 
 
+def with_totals(matrix: Floats) -> Floats:
+    """With one more row and one more column."""
+    taller = np.vstack([matrix, matrix.sum(axis=0)])
+    return np.column_stack([taller, taller.sum(axis=1)])
+
+
+def shares_of_totals(totalled: Floats, of_rows: bool) -> Floats:
+    """Each cell's share of its row's total, or of its column's. NaN where that is 0."""
+    totals = totalled[:, -1:] if of_rows else totalled[-1:]
+    return totalled / np.where(totals, totals, np.nan)
+
+
 def against_rest(matrix: Ints, positive: int) -> Counts:
     tp = int(matrix[positive, positive])
     fp, fn = int(matrix[:, positive].sum()) - tp, int(matrix[positive].sum()) - tp

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from engine.evaluation.multiclass import shares_of_totals, with_totals
 from engine.wording import counted, percent
 from gui.judging.lettering import write
 from gui.text import tooltip
@@ -80,14 +81,11 @@ class Matrix(QWidget):
         return ("Predicted", "Truth") if self.truth_in_columns else ("Truth", "Predicted")
 
     def _cell_texts(self) -> list[list[str]]:
-        table = self._counts.T if self.truth_in_columns else self._counts
-        table = np.vstack([table, table.sum(axis=0)])
-        table = np.column_stack([table, table.sum(axis=1)])
+        table = with_totals(self._counts.T if self.truth_in_columns else self._counts)
         if self.shown_as == "counts":
             return [[f"{count:,.0f}" for count in line] for line in table.tolist()]
-        totals = table[:, -1:] if self.shown_as == "rows" else table[-1:]
         places = 1 if len(table) < 10 else 0
-        shares = (table / np.where(totals, totals, np.nan)).tolist()
+        shares = shares_of_totals(table, of_rows=self.shown_as == "rows").tolist()
         return [["–" if np.isnan(share) else percent(share, places) for share in line] for line in shares]
 
     # Geometry
