@@ -14,7 +14,7 @@ from engine.data.labels import level_counts
 from engine.data.prepare import Prepared
 from engine.data.schema import Column, Kind, Schema
 from engine.data.uses import uses
-from engine.evaluation.summary import summarise
+from engine.evaluation.summary import summarise, with_folds
 from engine.evaluation.text import TITLES, interval_text, metric_text
 from engine.folds import Method, assign_folds
 from engine.glossary import terms
@@ -97,6 +97,8 @@ def _described(column: Column, values: np.ndarray) -> list[str]:
 def method_sentences(project: Project) -> list[str]:
     validation, data = project.analysis.validation, project.prepared.data
     stratified = ", in which each class keeps its share" * bool(data.schema.classes)
+    if data.groups is not None:
+        stratified = ", with each group of rows kept whole"
     if validation.method == Method.CV:
         count = int(assign_folds(data, validation.folds, validation.seed).max()) + 1
         column = project.analysis.choices.fold_column
@@ -125,6 +127,7 @@ def model_account(project: Project, run: Run) -> ModelAccount:
     method, schema, predictor = learner(run.spec.learner), run.data.schema, Predictor.of(project, run)
     scored = run.on(project.partition)
     summary = summarise(scored, schema, predictor.positive, predictor.threshold, run.loss)
+    summary = with_folds(summary, scored, predictor.positive)
     values = {**run.spec.settings, **method.complete(run.spec.params)}
     parameters = [*method.parameters, *((BALANCE, CALIBRATE) if schema.classes else ())]
     settings = [

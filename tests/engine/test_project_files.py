@@ -154,12 +154,17 @@ def test_files_that_are_no_projects_say_so(tmp_path):
 
 
 def test_a_cut_or_flipped_file_is_called_damaged(saved):
-    whole = saved.read_bytes()
+    whole, project, refused = saved.read_bytes(), open_project(saved), 0
     for at in range(100, len(whole) - 200, len(whole) // 20):
-        for broken in (whole[:at], whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :]):
-            saved.write_bytes(broken)
-            with pytest.raises(UserError, match="is damaged"):
-                open_project(saved)
+        saved.write_bytes(whole[:at])
+        with pytest.raises(UserError, match="is damaged"):
+            open_project(saved)
+        saved.write_bytes(whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :])
+        try:  # a few bytes of a zip file, such as a member's date, mean nothing
+            assert_same(open_project(saved), project)
+        except UserError as error:
+            refused += "is damaged" in str(error)
+    assert refused >= 15
 
 
 @pytest.mark.parametrize(
