@@ -20,7 +20,7 @@ from gui.report.stage import Scene, Stage
 from gui.view_registry import VIEWS
 
 _FOR_ENSEMBLES = ("growth", "importance")
-_FOR_OTHERS = ("tree", "coefficients", "loss_curve")
+_FOR_OTHERS = ("tree", "coefficients", "densities", "support_vectors", "loss_curve")
 # Views that are covered elsewhere, or that run long experiments of their own, which no project keeps.
 _NEVER_ADDED = (
     "data",
@@ -97,7 +97,9 @@ class Contents:
             yield markup.heading(3, "What it has learned")
         for scene in scenes:
             yield from self._shown(scene, account.footnotes if scene is scenes[0] else "")
-        yield printout and markup.printout(printout)
+        if printout:
+            yield markup.heading(4, "The model as text")
+            yield markup.printout(printout)
 
     def _new_scene(self, key: str, model_id: int) -> Scene | None:
         """A view of all the models is the same whichever is selected, so it is shown once."""

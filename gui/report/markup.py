@@ -10,7 +10,7 @@ from PySide6.QtCore import QSize, Qt
 
 from engine.project.description import Rows
 from gui.report.pictures import Picture
-from gui.report.stage import LINE_WIDTH
+from gui.report.sizes import LINE_WIDTH
 from gui.text import escaped
 from gui.theme import LIGHT, theme
 
@@ -18,7 +18,7 @@ PAGE_WIDTH = 660  # pixels, at 96 to the inch
 _SCALE = (PAGE_WIDTH - 6) / LINE_WIDTH
 _TALLEST = 560  # so that a tall tree can share its page with other figures
 _MOST_LINES, _LONGEST_LINE = 70, 108
-_NUMBER = re.compile(r"[-−+<≈ ]*[\d.,]+(e[-+]?\d+)?%?( (±|to) \S+)?|undefined|[–—]?")
+_NUMBER = re.compile(r"[-−+<≈ ]*[\d.,]+(e[-+]?\d+)?(%| s)?( (±|to) \S+)?|undefined|[–—]?")
 
 _SIDES = {"number": "right", "text": "left", "after": "left"}  # "after" is text that follows a number
 
@@ -90,8 +90,14 @@ def printout(text: str) -> str:
     for block in (block.splitlines() for block in text.split("\n\n")):
         more = [f"… and {len(block) - _MOST_LINES:,} more lines"] * (len(block) > _MOST_LINES)
         lines += [*block[:_MOST_LINES], *more, ""]
-    short = (line if len(line) <= _LONGEST_LINE else line[: _LONGEST_LINE - 1] + "…" for line in lines)
-    return "<pre>" + html.escape("\n".join(short).rstrip()) + "</pre>"
+    return "<pre>" + html.escape("\n".join(map(_short_line, lines)).rstrip()) + "</pre>"
+
+
+def _short_line(line: str) -> str:
+    """With no part of a number, and with the star that marks a leaf."""
+    if len(line) <= _LONGEST_LINE:
+        return line
+    return line[: _LONGEST_LINE - 4].rstrip("0123456789.").rstrip() + " …" + " *" * line.endswith("*")
 
 
 def table(rows: Rows) -> str:

@@ -11,24 +11,19 @@ from engine.analysis import Project
 from engine.project.description import Rows
 from engine.wording import counted
 from gui.export.card_menu import shown_in, table_in
-from gui.export.figure import Figure, Whole, without_instructions
-from gui.judging.matrix import Matrix
+from gui.export.figure import Figure, without_instructions
 from gui.judging.metric_list import MetricList
 from gui.report.pictures import Picture
+from gui.report.sizes import LINE_WIDTH, cuts_names, sizes_on_paper
 from gui.view import View
 from gui.view_host import ViewHost
 from gui.view_registry import VIEWS
 from gui.widgets.card import Card
-from gui.widgets.plot import Plot
 from gui.widgets.table import TableView
 from gui.workspace import Workspace
 
 _SCREEN = QSize(1000, 620)
-LINE_WIDTH = 860  # pixels of figure across a page
-_HEIGHT = 340
-_SQUARE = QSize(LINE_WIDTH, 760)
 _MOST_ROWS, _MOST_COLUMNS = 60, 12
-_MOST_SMALL_CLASSES = 8
 
 
 @dataclass(frozen=True)
@@ -70,9 +65,9 @@ class Stage:
         view = self._host.view
         if view is None or not self._host.live or view.background.problem:
             return None
-        return self._taken_from(view, crowded=len(run.data.schema.classes) > _MOST_SMALL_CLASSES)
+        return self._taken_from(view, len(run.data.schema.classes))
 
-    def _taken_from(self, view: View, crowded: bool) -> Scene:
+    def _taken_from(self, view: View, classes: int) -> Scene:
         cards = [card for card in view.findChildren(Card) if card.isVisible() and card.exportable]
         cards.sort(key=lambda card: card.mapTo(view, card.rect().topLeft()).toTuple())
         caption, tables, drawn = without_instructions(f"{view.caption} {view.warning}").strip(), [], []
@@ -82,7 +77,7 @@ class Stage:
             # The report has its own table of metrics, and its own printouts.
             elif not any(isinstance(widget, MetricList | QPlainTextEdit) for widget in shown_in(card)):
                 drawn.append(card)
-        sizes = _sizes_on_paper(drawn, view, crowded)
+        sizes = sizes_on_paper(drawn, view.width(), classes)
         return Scene(caption, list(map(self._picture, drawn, sizes)), tables)
 
     def _picture(self, card: Card, size: QSize) -> Picture:
@@ -91,7 +86,7 @@ class Stage:
         for tried in (size, QSize(LINE_WIDTH, size.height())):
             card.setFixedSize(tried.expandedTo(least + QSize(14, 50)))
             self._settle()
-            if not _cuts_names(card):
+            if not cuts_names(card):
                 break
         picture = self._take(Figure(card))
         card.setMinimumSize(limits[0])
@@ -104,20 +99,6 @@ class Stage:
             while not self.workspace.settled:
                 time.sleep(0.001)
                 QApplication.processEvents()
-
-
-def _sizes_on_paper(cards: list[Card], view: View, crowded: bool) -> list[QSize]:
-    """What is wide on screen gets a line of its own, and the rest stand in twos or threes."""
-    wide = [card for card in cards if isinstance(card.content, Whole) or card.width() > 0.62 * view.width()]
-    narrow = QSize(LINE_WIDTH // (3 if len(cards) - len(wide) == 3 else 2), _HEIGHT)
-    sizes = dict.fromkeys(cards, narrow) | dict.fromkeys(wide, QSize(LINE_WIDTH, _HEIGHT))
-    return [_SQUARE if crowded and isinstance(card.content, Matrix) else sizes[card] for card in cards]
-
-
-def _cuts_names(card: Card) -> bool:
-    """On paper there is no tooltip to give the rest."""
-    rulers = [ruler for plot in card.findChildren(Plot) for ruler in plot.frame.rulers.values()]
-    return any("…" in text for ruler in rulers for _, text in ruler.ticks)
 
 
 def _shortened(table: TableView) -> Rows:

@@ -102,7 +102,7 @@ class ClassesView(View):
             self.plot.line(*curve, shade, 1 if many and k != picked else 2, dash)
             if not many or k == picked:
                 keys.append(Key(classes[k], colour, dash=dash))
-        self.plot.set_legend(keys or [Key("Choose a class below to pick out its curve", "transparent")])
+        self.plot.set_legend(keys or [Key("A curve for each class, in its colour", "transparent")])
 
     def _describe(self, measured: ClassCurves, classes: tuple[str, ...]) -> None:
         matrix, rows = measured.table.matrix, self.predictions.partition.describe(len(self.predictions.rows))
@@ -120,7 +120,8 @@ class ClassesView(View):
             *row_notes(self.predictions),
             baseline_note(int(matrix.trace()), measured.table.sizes, classes),
         ]
-        self.say(f"On {rows}, each gets {rule}: {figures}, {auc}.", sentences(*notes))
+        hint = " Choose a class to pick out its curve." * (len(classes) > _MOST_KEYS)
+        self.say(f"On {rows}, each gets {rule}: {figures}, {auc}.{hint}", sentences(*notes))
 
     def _pick(self, line: int) -> None:
         self._picked = line - len(_AVERAGES)

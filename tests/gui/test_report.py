@@ -11,6 +11,7 @@ from engine.evaluation.summary import headline
 from engine.evaluation.text import metric_text
 from engine.project.opening import open_project
 from engine.run import Spec
+from gui.report import markup
 from gui.report.command import write_report
 from main import main
 from tests.gui.dialogs import answering, choose, file_menu
@@ -89,6 +90,15 @@ def test_the_window_writes_a_report_with_no_display_and_keeps_users_text_as_text
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "Predicting &lt;b&gt;y" in page and "“&lt;=5&amp;” 30 (33.3%)" in page
     assert "<b>" not in page and "<i>" not in page
+
+
+def test_a_long_line_of_a_printout_keeps_its_leaf_mark_and_whole_numbers():
+    line = markup.printout(" 4) x < 2 50 9 a (" + "0.1234567 " * 10 + "0.1234567) *")
+    assert line.endswith("0.1234567 … *</pre>")
+
+
+def test_times_line_up_as_numbers():
+    assert '<td align="right" class="number">0.147 s<' in markup.table([["", "Fit"], ["Tree", "0.147 s"]])
 
 
 def test_another_ending_is_refused(tmp_path, capsys):

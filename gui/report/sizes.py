@@ -1,0 +1,38 @@
+"""How much of the page each figure gets."""
+
+from PySide6.QtCore import QSize
+
+from gui.export.figure import Whole
+from gui.judging.matrix import Matrix
+from gui.widgets.card import Card
+from gui.widgets.plot import Plot
+
+LINE_WIDTH = 860  # pixels of figure across a page
+_HEIGHT = 340
+_WIDE_ON_SCREEN = 0.62  # of the view
+_MOST_KEYS_IN_THREES = 4
+_NARROWEST = 300
+_MOST_SMALL_CLASSES = 8
+_MATRIX_MARGIN, _MATRIX_CELL, _TALLEST_MATRIX = 130, 38, 760
+
+
+def sizes_on_paper(cards: list[Card], view_width: int, classes: int) -> list[QSize]:
+    """What is wide on screen gets a line of its own, and the rest stand in twos or threes."""
+    wide = [c for c in cards if isinstance(c.content, Whole) or c.width() > _WIDE_ON_SCREEN * view_width]
+    keys = max((len(plot.legend.keys) for card in cards for plot in card.findChildren(Plot)), default=0)
+    abreast = 3 if len(cards) - len(wide) == 3 and keys <= _MOST_KEYS_IN_THREES else 2
+    narrow = QSize(LINE_WIDTH // abreast, _HEIGHT)
+    special = dict.fromkeys(wide, QSize(LINE_WIDTH, _HEIGHT))
+    matrices = [card for card in cards if isinstance(card.content, Matrix)]
+    if matrices and classes > _MOST_SMALL_CLASSES:
+        side = min(_MATRIX_MARGIN + _MATRIX_CELL * classes, LINE_WIDTH)
+        special |= dict.fromkeys(matrices, QSize(side, min(side - _MATRIX_CELL, _TALLEST_MATRIX)))
+        if LINE_WIDTH - side >= _NARROWEST:
+            narrow.setWidth(LINE_WIDTH - side)
+    return [special.get(card, narrow) for card in cards]
+
+
+def cuts_names(card: Card) -> bool:
+    """On paper there is no tooltip to give the rest."""
+    rulers = [ruler for plot in card.findChildren(Plot) for ruler in plot.frame.rulers.values()]
+    return any("…" in text for ruler in rulers for _, text in ruler.ticks)
