@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from engine.evaluation.metrics import METRICS, Counts, Metric
 from engine.evaluation.text import metric_text
-from engine.wording import fixed
+from engine.wording import fixed, quoted
 from gui.text import tooltip
 from gui.theme import theme
 from gui.widgets.card import Card
@@ -74,7 +74,7 @@ class MetricList(QWidget):
         if metric.of(self._counts) is None:
             return metric.undefined_when.capitalize()
         if metric.key == "accuracy" and not self._counts.beats_guessing:
-            return f"No better than always guessing “{self._guess}”"
+            return f"No better than always guessing {quoted(self._guess)}"
         return ""
 
     def row_rect(self, index: int) -> QRectF:

@@ -193,10 +193,10 @@ class VotesView(View):
             else f"probability {now.max():.3f}"
         )
         verb = "leads" if len(leaders) == 1 else "is tied"
-        text = f"“{classes[leaders[0]]}” {verb} for {row_number}, with {share}."
+        text = f"{quoted(classes[leaders[0]])} {verb} for {row_number}, with {share}."
         if votes.ballots is not None and self._counted(votes)[stage - 1]:
             say = "" if votes.says is None else f", with a say of {number(votes.says[stage - 1], 3)}"
-            text += f" Tree {stage:,} votes “{classes[int(votes.ballots[stage - 1])]}”{say}."
+            text += f" Tree {stage:,} votes {quoted(classes[int(votes.ballots[stage - 1])])}{say}."
         return text
 
     def _warning(self, votes: Votes) -> str:

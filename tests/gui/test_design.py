@@ -41,6 +41,7 @@ def test_tab_goes_in_reading_order_and_changes_nothing(titanic):
     names = []
     while (widget := press(titanic, Qt.Key.Key_Tab)) is not view.table:
         names.append(widget.accessibleName() or widget.text())
+        assert len(names) < 100, "Tab never reaches the table"
     assert names[:7] == [
         "Complexity (cp)", "Prune", "Depth", "Rows to split", "More settings", "Views", "Setting to tune",
     ]  # fmt: skip

@@ -8,6 +8,7 @@ from engine.maps.scatter import Scatter
 from engine.maps.surface import COARSE, MEDIUM, SHARP, Surface
 from engine.run import GivenScore, Run, Spec
 from engine.wording import counted
+from gui.text import sentences
 from gui.view import Missing, View
 from gui.views.map import captions
 from gui.views.map.brush import Brush
@@ -181,7 +182,7 @@ class MapView(View):
         scatter, marked = self._scatter, captions.marking(shown, self.workspace.marks)
         sliced = bool(scatter.plane.others(scatter.data.schema)) and not self.bar.refits
         hidden = len(self.workspace.models) - len(self.panels) if self.side_by_side.isChecked() else 0
-        sentences = (
+        said = (
             self.bar.sentence(scatter.plane, shown[0].picture.through if shown[0].picture else None),
             marked
             or captions.reading(scatter, [panel.rule for panel in shown], self.mistakes.isChecked(), sliced),
@@ -189,7 +190,7 @@ class MapView(View):
             _BY_KEYBOARD * self.brush.paints,
             f"Not shown: {counted(hidden, 'model')}." if hidden else "",
         )
-        self.say(" ".join(filter(None, sentences)))
+        self.say(sentences(*said))
 
     # Input
 

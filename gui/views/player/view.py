@@ -16,6 +16,7 @@ from engine.maps.surface import Rule
 from engine.models.abilities import Staged
 from engine.run import Run
 from engine.wording import counted
+from gui.text import sentences
 from gui.theme import theme
 from gui.view import Missing, View
 from gui.views.player import captions
@@ -114,13 +115,7 @@ class PlayerView(View):
             for card, each, entry in zip(self.grid.cards, self.frames, self._entries, strict=True):
                 self._draw_frame(card, each, entry.name)
             sentence = captions.comparison_sentence(max(each.stages for each in self.frames))
-        self.say(
-            " ".join(
-                filter(
-                    None, (self.bar.sentence(plane, frame.film.through), sentence, frame.film.scatter.note)
-                )
-            )
-        )
+        self.say(sentences(self.bar.sentence(plane, frame.film.through), sentence, frame.film.scatter.note))
 
     def _models(self) -> list[tuple[ModelEntry, Run]]:
         runs = {entry.id: (entry, run) for entry, run in self.workspace.runs if isinstance(run.model, Staged)}

@@ -10,7 +10,7 @@ from engine.trees.abilities import CpTable, HasCpTable
 from engine.trees.cuts import cuts_of
 from engine.trees.explaining import NodeAccount, account_of
 from engine.trees.study import Study
-from engine.wording import counted
+from engine.wording import counted, quoted
 from gui.theme import theme
 from gui.tree_parts.one_tree_view import OneTreeView
 from gui.views.tree.node import NodePanel
@@ -140,7 +140,7 @@ class TreeView(OneTreeView):
     def _grown_on(self, study: Study) -> str:
         rows, target = counted(int(study.chart.size[0]), "training row"), study.data.schema.target
         drawn = "a bootstrap sample of " if study.is_bootstrap else ""
-        aim = f"the {target.name}" if study.chart.shows_steps else f"“{target.name}”"
+        aim = f"the {target.name}" if study.chart.shows_steps else quoted(target.name)
         return f"grown on {drawn}{rows} to predict {aim}"
 
     def _offer_depths(self, study: Study) -> None:
