@@ -23,4 +23,7 @@ def evenly(items: Items, most: int) -> Items:
 
 def largest(values: Floats | Ints, count: int | None = None) -> Ints:
     """The positions of the largest values, falling. Of equal ones, the earlier comes first."""
-    return np.argsort(-values, kind="stable")[:count]
+    falling, places = -values, np.arange(len(values))
+    if count and count < len(values):  # only those that can be among them are sorted
+        places = places[~(falling > np.partition(falling, count - 1)[count - 1])]
+    return places[np.argsort(falling[places], kind="stable")[:count]]

@@ -94,6 +94,7 @@ class ViewTabs(QWidget):
         self._show_tabs(tabs, tab)
         self.model.set_options({entry.id: entry.name for entry in workspace.models}, workspace.selected)
         self.pages.set_options({page.key: page.title for page in pages}, workspace.view)
+        self.pages.setMinimumHeight(self._judge_on.sizeHint().height())  # so that no page sits lower
         self.pages.setVisible(len(pages) > 1)
         self.host.show_view(workspace.view)
         self._judge_on.setVisible(len(pages) > 1 and bool(self.host.view and self.host.view.uses_partition))

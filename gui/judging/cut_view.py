@@ -11,7 +11,7 @@ from gui.judging.curve_plots import ThresholdPlot
 from gui.judging.sides import Sides
 from gui.judging.threshold_bar import ThresholdBar
 from gui.view import Missing, View
-from gui.widgets.plot import KEY_STEPS
+from gui.widgets.plot_input import KEY_STEPS
 from gui.workspace import Workspace
 
 

@@ -71,6 +71,12 @@ class Ruler:
         title = theme.px(23 if self.upright else 18) * bool(axis.title)
         return max(labels + _GAP + title, axis.least_room)
 
+    def name_at(self, pixel: float) -> str:
+        """In full, the name nearest to a place along the axis."""
+        start, end = self._ends
+        value = start + (end - start) * pixel / max(self._length, 1)
+        return min(self.axis.names or [(0, "")], key=lambda tick: abs(tick[0] - value))[1]
+
     def _numbers(self) -> list[Tick]:
         axis = self.axis
         low, high = sorted(end * axis.scale for end in self._ends)
@@ -146,8 +152,8 @@ class Ruler:
         """Centred on the data. A long one moves over, and then is cut short."""
         font, line = theme.font(_TITLE_TEXT), theme.px(18)
         metrics = QFontMetrics(font)
-        length = page.height() if self.upright else page.width()
-        title = metrics.elidedText(self.axis.title, Qt.TextElideMode.ElideRight, int(length) - 4)
+        length = page.bottom() - data.top() + _GAP if self.upright else page.width()
+        title = metrics.elidedText(self.axis.title, Qt.TextElideMode.ElideRight, int(length) - 2)
         width = metrics.horizontalAdvance(title) + 2
         middle = page.bottom() - data.center().y() if self.upright else data.center().x()
         box = QRectF(max(min(middle - width / 2, length - width), 0), 0, width, line)

@@ -51,6 +51,11 @@ class Legend:
             self._placed = self._place()
             self.height = max((text.bottom() + 7 for _, _, text, _ in self._placed), default=0)
 
+    def label_at(self, point: QPointF) -> str:
+        """In full, if it was cut short."""
+        cut = (key.label for key, _, box, shown in self._placed if shown != key.label and box.contains(point))
+        return next(cut, "")
+
     def _place(self) -> list[tuple[Key, QRectF, QRectF, str]]:
         placed = []
         for count in range(min(len(self.keys), self._MOST_KEYS), 0, -1):

@@ -1,4 +1,4 @@
-"""The one plot widget: themed, safe with users' text, and draggable by mouse and keys."""
+"""The one plot widget: its axes, and what is drawn in it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,50 +7,30 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPoint, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QResizeEvent
+from PySide6.QtWidgets import QToolTip
 
+from gui.text import tooltip
 from gui.theme import theme
-from gui.widgets.focus import ring_if_by_keyboard
 from gui.widgets.legend import Key
 from gui.widgets.plot_frame import PlotFrame
+from gui.widgets.plot_input import PlotInput
 
 pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")
 
 Colour = str | QColor
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 
-KEY_STEPS = {
-    Qt.Key.Key_Left: -1,
-    Qt.Key.Key_Down: -1,
-    Qt.Key.Key_Right: 1,
-    Qt.Key.Key_Up: 1,
-    Qt.Key.Key_PageDown: -10,
-    Qt.Key.Key_PageUp: 10,
-}
 
-
-class Plot(pg.GraphicsView):
-    """A `draggable` plot reports the left button in data coordinates, wherever it is pressed."""
-
-    pressed = Signal(float, float)
-    dragged = Signal(float, float)  # also on the press
-    released = Signal(float, float)
-    stepped = Signal(int)  # arrow keys give ±1, page keys ±10
-    hovered = Signal(float, float)
-
+class Plot(PlotInput):
     def __init__(self, x_label: str = "", y_label: str = "", draggable: bool = False) -> None:
-        super().__init__()
-        self._draggable = draggable
-        self._dragging = False
+        super().__init__(draggable)
         self.drawn: list[Any] = []
         self.frame = PlotFrame(x_label, y_label)
         self.box, self.legend = self.frame.box, self.frame.legend
         self.setCentralItem(self.frame)
         self.scene().sigPrepareForPaint.connect(self.frame.settle)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if draggable else Qt.FocusPolicy.NoFocus)
-        if draggable:
-            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self._follow_theme()
         theme.changed.connect(self._follow_theme)
 
@@ -183,43 +163,8 @@ class Plot(pg.GraphicsView):
         if event:
             self.frame.settle()
 
-    # Input
-
-    def _at(self, event: QMouseEvent) -> tuple[float, float]:
-        point = self.box.mapSceneToView(self.mapToScene(event.position().toPoint()))
-        return point.x(), point.y()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._draggable and event.button() == Qt.MouseButton.LeftButton:
-            self._dragging = True
-            self.pressed.emit(*self._at(event))
-            self.dragged.emit(*self._at(event))
-        else:
-            super().mousePressEvent(event)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._dragging:
-            self.dragged.emit(*self._at(event))
-        else:
-            self.hovered.emit(*self._at(event))
-            super().mouseMoveEvent(event)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._dragging:
-            self._dragging = False
-            self.released.emit(*self._at(event))
-        else:
-            super().mouseReleaseEvent(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._draggable and (step := KEY_STEPS.get(Qt.Key(event.key()))):
-            self.stepped.emit(step)
-        else:
-            event.ignore()
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        ring_if_by_keyboard(self, event)
-        super().focusInEvent(event)
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (name := self.frame.name_at(QPointF(event.pos()))):
+            QToolTip.showText(event.globalPos(), tooltip(name), self)
+            return True
+        return bool(super().viewportEvent(event))

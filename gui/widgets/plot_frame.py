@@ -51,6 +51,15 @@ class PlotFrame(QGraphicsWidget):
             self.arrange()
         self.box.prepareForPaint()
 
+    def name_at(self, point: QPointF) -> str:
+        """What an axis or the legend may have had to cut short here."""
+        data = self.box.geometry()
+        if point.y() < data.top():
+            return self.legend.label_at(point - QPointF(_LEFT, _TOP))
+        if point.y() > data.bottom():
+            return self.rulers["bottom"].name_at(point.x() - data.left())
+        return self.rulers["left"].name_at(data.bottom() - point.y()) if point.x() < data.left() else ""
+
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

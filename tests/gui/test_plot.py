@@ -1,5 +1,9 @@
 import pytest
+from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QApplication, QToolTip
 
+from gui.text import tooltip
 from gui.widgets.plot import Plot
 
 
@@ -54,3 +58,13 @@ def test_an_axis_is_redrawn_when_its_range_changes(plot):
     before = plot.grab().toImage()
     plot.set_range((0, 50), (0, 1))
     assert plot.grab().toImage() != before
+
+
+def test_a_name_that_was_cut_short_shows_in_full_as_a_tooltip(plot):
+    names = [f"<b>{letter}</b> is a name far too long for a third of the plot" for letter in "ABC"]
+    plot.set_range((0, 1), (-0.5, 2.5))
+    plot.name_ticks("left", names)
+    at = QPoint(40, plot.pixel(0, 2).y())
+    QApplication.sendEvent(plot.viewport(), QHelpEvent(QEvent.Type.ToolTip, at, plot.mapToGlobal(at)))
+    assert QToolTip.text() == tooltip(names[2])
+    QToolTip.hideText()

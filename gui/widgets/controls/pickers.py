@@ -40,6 +40,7 @@ class Picker(QComboBox):
     ) -> None:
         super().__init__()
         self._options: dict[Any, str] = {}
+        self._longest: list[str] = []
         self.setAccessibleName(name)
         self.setMaxVisibleItems(16)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -60,6 +61,7 @@ class Picker(QComboBox):
         value = self.value if value is None else value
         if list(options.items()) != list(self._options.items()):
             self._options = dict(options)
+            self._longest = heapq.nlargest(8, options.values(), key=len)
             self.clear()
             if len(options) > self.maxVisibleItems():
                 cast(QListView, self.view()).setUniformItemSizes(True)  # or each of thousands is measured
@@ -68,8 +70,7 @@ class Picker(QComboBox):
         self.set_value(value)
 
     def _widest(self) -> int:
-        longest = heapq.nlargest(8, self._options.values(), key=len)
-        return max(map(self.fontMetrics().horizontalAdvance, longest), default=0)
+        return max(map(self.fontMetrics().horizontalAdvance, self._longest), default=0)
 
     def sizeHint(self) -> QSize:
         return QSize(min(self._widest() + 44, theme.px(220)), super().sizeHint().height())

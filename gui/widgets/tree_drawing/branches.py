@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from engine.arrays import Ints
+from engine.selecting import largest
 from gui.widgets.tree_drawing.camera import Detail
 from gui.widgets.tree_drawing.scene import Scene
 
@@ -19,9 +20,9 @@ def paint_branches(painter: QPainter, scene: Scene) -> None:
     painter.setBrush(Qt.BrushStyle.NoBrush)
     least = 1.3 * scene.unit
     if scene.detail == Detail.OVERVIEW and len(nodes) > _MOST_STROKES:
-        least, nodes = 1, nodes[np.argsort(-scene.chart.size[nodes])]
-        _paint_hairlines(painter, scene, nodes[_MOST_CURVES:])
-        nodes = nodes[:_MOST_CURVES]
+        least, curved = 1, largest(scene.chart.size[nodes], _MOST_CURVES)
+        _paint_hairlines(painter, scene, np.delete(nodes, curved))
+        nodes = nodes[curved]
     for node in nodes.tolist():
         thin = _width(scene, node) < 3 * scene.unit
         strength = 0.16 if scene.is_faint(node) else 0.66 if thin else 0.4
@@ -58,13 +59,21 @@ def _paint_curve(painter: QPainter, scene: Scene, node: int, colour: QColor, lea
 
 
 def _paint_hairlines(painter: QPainter, scene: Scene, nodes: Ints) -> None:
-    parents = scene.chart.tree.parent[nodes]
-    # Lines that would fall on the same pixels are drawn once.
-    place = (np.rint(scene.x[nodes]) * 8191 + np.rint(scene.x[parents])) * 8191 + scene.layout.depth[nodes]
-    nodes = nodes[np.unique(place, return_index=True)[1]]
+    nodes = _one_a_pixel(scene, nodes)
     strength = 0.66 if scene.emphasis.path_end is None else 0.25
     for shade in np.unique(scene.chart.shade[nodes]):
         ends = nodes[scene.chart.shade[nodes] == shade]
         pairs = np.column_stack([scene.chart.tree.parent[ends], ends]).ravel()
         painter.setPen(QPen(scene.colour(ends[0], strength), 1))
         painter.drawPath(pg.arrayToQPath(scene.x[pairs], scene.y[pairs], connect="pairs"))
+
+
+def _one_a_pixel(scene: Scene, nodes: Ints) -> Ints:
+    """Of the branches that end on the same pixel from the same side, one. They would look alike."""
+    width, depths = int(scene.bounds.width()), scene.layout.depth[nodes]
+    across = np.rint(scene.x[nodes] - scene.bounds.left()).clip(-1, width).astype(np.int64)
+    from_left = scene.x[nodes] > scene.x[scene.chart.tree.parent[nodes]]
+    lines = (depths * min(scene.bounds.height() / (depths.max(initial=0) + 1), 1)).astype(np.int64)
+    kept = np.full((lines.max(initial=0) + 1, 2 * width + 4), -1)
+    kept[lines, 2 * across + from_left] = nodes
+    return kept[kept >= 0]

@@ -1,10 +1,10 @@
 """Painting a tree from afar: dots for nodes, and as on a map, names for the largest that have room."""
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from engine.arrays import Ints
+from engine.selecting import largest
 from engine.trees.codes import LEFT
 from gui.theme import theme
 from gui.widgets.tree_drawing.cards import centred, fitting, paint_pill, width_of
@@ -18,7 +18,6 @@ _MOST_GUARDED = 60
 
 def paint_overview(painter: QPainter, scene: Scene) -> None:
     nodes = scene.in_sight
-    nodes = nodes[np.argsort(-scene.chart.size[nodes], kind="stable")]
     picked = [n for n in (scene.emphasis.selected, scene.emphasis.path_end) if n is not None]
     ends = _dotted(scene, nodes[~scene.layout.is_open[nodes]])
     for node in [*ends, *(node for node in picked if not scene.layout.is_open[node])]:
@@ -26,7 +25,7 @@ def paint_overview(painter: QPainter, scene: Scene) -> None:
     # A name may hide small leaves, but only one of the first few may hide a large one.
     leaves = [centred(scene.centre(node), *[2 * _radius(scene, node)] * 2) for node in ends[:_MOST_GUARDED]]
     taken: list[QRectF] = []
-    wanted = dict.fromkeys([*picked, *scene.path, *nodes[:_MOST_NAMES_TRIED].tolist()])
+    wanted = dict.fromkeys([*picked, *scene.path, *_largest(scene, nodes, _MOST_NAMES_TRIED)])
     for node in wanted:
         guarded = [] if len(taken) < _FIRST_NAMES or node in scene.path or node in picked else leaves
         if scene.layout.shows(node) and not scene.is_faint(node):
@@ -35,12 +34,16 @@ def paint_overview(painter: QPainter, scene: Scene) -> None:
 
 def _dotted(scene: Scene, ends: Ints) -> list[int]:
     """All of them if they are few; else those that are large or have marked rows."""
-    if len(ends) <= _MOST_DOTS:
-        return list(ends.tolist())
-    wanted = scene.chart.size[ends] * _MOST_DOTS > scene.chart.size[0]
-    if scene.emphasis.marked is not None:
-        wanted |= scene.emphasis.marked[ends] > 0
-    return list(ends[wanted][:_MOST_DOTS].tolist())
+    if len(ends) > _MOST_DOTS:
+        wanted = scene.chart.size[ends] * _MOST_DOTS > scene.chart.size[0]
+        if scene.emphasis.marked is not None:
+            wanted |= scene.emphasis.marked[ends] > 0
+        ends = ends[wanted]
+    return _largest(scene, ends, _MOST_DOTS)
+
+
+def _largest(scene: Scene, nodes: Ints, count: int) -> list[int]:
+    return list(nodes[largest(scene.chart.size[nodes], count)].tolist())
 
 
 def _radius(scene: Scene, node: int) -> float:
@@ -70,6 +73,8 @@ def _paint_name(
     picked = node in (scene.emphasis.selected, scene.emphasis.path_end)
     is_open, font = scene.layout.is_open[node], scene.font(11, bold=picked)
     note = ""
+    if is_open and any(rect.contains(centre) for rect in taken):
+        return []  # before the slow wording of its question
     if is_open:
         name, left = shortened(chart.variable(node), 22), int(chart.tree.left[node])
         texts = [f"{name} {chart.condition(node, LEFT, most)}?" for most in (3, 1)]
