@@ -125,7 +125,8 @@ def _unseen_scores(fitted: Fitted, spec: Spec, seed: int, progress: Progress) ->
         return fitted.score(data, progress)
     folds = assign_folds(data, CALIBRATION_FOLDS, seed)
     plain = replace(spec, calibrate="none")
-    return fitted.out_of_bag(progress) or score_folds(data, plain, folds, seed, progress, "Calibrating")
+    bagged = fitted.out_of_bag(progress) if data.groups is None else None  # a bag parts groups
+    return bagged or score_folds(data, plain, folds, seed, progress, "Calibrating")
 
 
 def _check_rows_to_calibrate(rows: int) -> None:

@@ -10,12 +10,13 @@ from engine.data.choices import default_choices, with_role
 from engine.data.prepare import prepare
 from engine.data.reading import read_pasted
 from engine.data.table import Role
+from engine.ensembles.permutation import Measure, permutation_importance
 from engine.errors import Cancelled
 from engine.evaluation.summary import headline
 from engine.folds import Method, Validation, assign_folds, hold_out
 from engine.parallel import parallel_map
 from engine.progress import Progress
-from engine.run import Spec
+from engine.run import Partition, Spec
 from tests.support import dataset
 
 
@@ -62,6 +63,15 @@ def test_no_model_is_tested_on_a_patient_that_it_has_met(method):
 
     assert auc(choices) == pytest.approx(0.5, abs=0.15)
     assert auc(with_role(table, choices, ["patient_id"], Role.IGNORED)) > 0.9
+
+
+def test_a_forest_takes_no_importance_or_calibration_from_patients_that_it_has_met():
+    table = visits()
+    prepared = prepare(table, default_choices(table, "ill"))
+    run = run_model(prepared, Spec("forest", {"trees": 30}, calibrate="platt"), Validation(Method.HOLDOUT))
+    assert run.on().scores[:, 1] == pytest.approx(0.25, abs=0.2)
+    found = permutation_importance(run, Measure.ERROR, Progress())
+    assert found.partition == Partition.HELD_OUT and found.rise == pytest.approx(0, abs=0.05)
 
 
 def test_groups_stay_whole_and_are_shared_out_by_class():
