@@ -25,6 +25,7 @@ class ViewTabs(QWidget):
         self._judge_on = JudgeOn(workspace)
         self.partition = self._judge_on.picker
         # Connected before the host is, so that the right view is in place when the host refreshes.
+        workspace.replaced.connect(self._forget_pages)
         workspace.changed.connect(self._follow)
         workspace.view_changed.connect(self._view_changed)
         self.host = ViewHost(workspace)
@@ -46,6 +47,9 @@ class ViewTabs(QWidget):
                 for page in self._pages_of(self.tabs.tabText(index))
             ]
             self.workspace.show_view(keys[(keys.index(self.workspace.view) + step) % len(keys)])
+
+    def _forget_pages(self) -> None:
+        self._last_page = {}
 
     def _view_changed(self) -> None:
         self._follow()
@@ -76,7 +80,10 @@ class ViewTabs(QWidget):
             keys = [page.key for page in pages]
             # A model's own picture comes first whenever it has one.
             remembered = self._last_page.get(tab) in keys and not pages[0].only_if_suited
-            self.workspace.show_view(self._last_page[tab] if remembered else keys[0])
+            # Of many classes, one against the rest would give a flattering first impression.
+            many = "classes" in keys and len(self.workspace.prepared.data.schema.classes) > 2
+            first = "classes" if many else keys[0]
+            self.workspace.show_view(self._last_page[tab] if remembered else first)
 
     def _follow(self) -> None:
         workspace = self.workspace

@@ -218,3 +218,12 @@ def test_a_cells_rows_do_not_outlast_a_threshold_moved_in_another_view(app, lect
     assert view.drawer.title.endswith("19 rows")
     app.type(app.show("precision_recall").bar.field, "0.62")
     assert cells(app.show(key))[0][1] == "6" and not view.drawer.isVisible()
+
+
+def test_with_many_classes_the_tab_opens_on_all_of_them(app):
+    tabs = app.window.workbench.views.tabs
+    for name, page in (("titanic", "threshold"), ("iris", "classes")):
+        app.open(name)
+        index = next(k for k in range(tabs.count()) if tabs.tabText(k) == "Threshold")
+        QTest.mouseClick(tabs, Qt.MouseButton.LeftButton, pos=tabs.tabRect(index).center())
+        assert app.workspace.view == page
