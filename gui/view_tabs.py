@@ -1,7 +1,7 @@
 """Getting to a view: a tab, then a page within it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QTabBar, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QTabBar, QWidget
 
 from gui.view_host import ViewHost
 from gui.view_registry import VIEWS, ViewEntry
@@ -33,7 +33,11 @@ class ViewTabs(QWidget):
         self.strip = QFrame()
         self.strip.setObjectName("tabs")
         self.model = Picker("Model on show", on_pick=workspace.select)  # for when the sidebar is away
-        self.strip.setLayout(row(self.tabs, None, self.model, margins=(8, 0, 10, 0)))
+        # It takes the room that the tabs leave, so that a long name never pushes one of them out of sight.
+        self.model.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.model.setMinimumWidth(100)
+        self.model.setMaximumWidth(280)
+        self.strip.setLayout(row(self.tabs, None, self.model, stretch=(0, 0, 1000), margins=(8, 0, 10, 0)))
         bar = row(self.pages, None, self._judge_on)
         body = column(bar, self.host, stretch=self.host, margins=(10, 8, 10, 6))
         self.setLayout(column(self.strip, body, spacing=0))

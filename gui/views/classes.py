@@ -47,7 +47,7 @@ class ClassesView(View):
         right = column(
             Card("Each class against the rest", self.plot), Card("By class", self.table), stretch=(1, 1)
         )
-        cards = row(self.matrix_card, right, stretch=(46, 54))
+        cards = row(self.matrix_card, right, stretch=(43, 57))
         self.setLayout(column(cards, self.drawer, stretch=cards))
 
     def refresh(self) -> None:

@@ -85,7 +85,7 @@ def test_the_threshold_view_says_when_pooling_lowers_the_auc(titanic):
 
 def test_a_projector_shows_all_tabs_columns_and_curves(titanic):
     for key in ("logistic", "lda", "knn", "baseline", "bayes"):
-        titanic.add(key)
+        titanic.add(key, name=f"A model of the kind that is called {key}" * (key == "bayes"))
     titanic.window.menus.appearance.sidebar.setChecked(False)
     theme.choose(presenting=True)
     titanic.window.resize(1024, 768)

@@ -71,7 +71,7 @@ class PickSplitView(View):
         tree = Card(
             "Your tree",
             self.canvas,
-            ShortLabel("Click a node to split it", role="muted"),
+            ShortLabel("Choose a node", role="muted"),
             self.remove,
             self.canvas.zoom_buttons(),
         )

@@ -64,7 +64,7 @@ class TuningView(View):
             self.use_one_se,
             margins=(4, 0, 0, 0),
         )
-        cards = row(self.card, Card("At each value", self.table, term="one_se"), stretch=(3, 2))
+        cards = row(self.card, Card("At each value", self.table, term="one_se"), stretch=(4, 3))
         self.setLayout(column(controls, cards, stretch=cards))
 
         workspace.replaced.connect(self._forget)
