@@ -171,14 +171,14 @@ class ViewHost(QWidget):
         _settle_plots(view)
 
     def _picture_is_its_own(self, view: View) -> bool:
-        """False while it lacks a result, behind the picture of another model, or of other rows."""
+        """False while it lacks a result, and has drawn only in part, or another model, or other rows."""
         workspace, entry = self.workspace, self.workspace.entry
         assert workspace.prepared
         subject = (entry.id, entry.spec.learner, ref(workspace.prepared)) if view.needs_run and entry else ()
         cancelled = view.background.problem and not view.background.failed
         if not (view.background.waiting or cancelled):
             self._pictured[view.objectName()] = subject
-        return self._pictured.get(view.objectName(), subject) == subject
+        return self._pictured.get(view.objectName()) == subject
 
     def _wait(self, view: View, page: QWidget) -> None:
         if self._stack.currentWidget() is page:

@@ -27,7 +27,7 @@ _KEYS = (
 def use(widget, random, meanwhile):
     """Returns what was done. `meanwhile` is called in the middle of some drags, as a shortcut could be."""
     try:
-        return _use(widget, random, meanwhile)
+        return _use(_there(widget), random, meanwhile)
     except _Gone:
         return "cut short"
 
@@ -38,7 +38,7 @@ class _Gone(Exception):
 
 def _there(widget):
     """Any event can take the widget away, and nobody could then send it the next."""
-    if not (isValid(widget) and widget.isVisible()):
+    if not (isValid(widget) and widget.isVisible() and widget.isEnabled()):
         raise _Gone
     return widget
 

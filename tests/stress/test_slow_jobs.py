@@ -13,6 +13,7 @@ from engine.data.choices import with_target
 from engine.folds import Validation
 from engine.run import Spec
 from gui import file_dialogs
+from gui.turns import steps_waiting
 from gui.widgets.card import Card
 from gui.worker import Job
 from tests.gui.dialogs import choose
@@ -37,8 +38,7 @@ def held_up(worker):
     def let_through(app):
         next_hold = hold()
         gates[-2].set()
-        app.wait_until(lambda: worker.current is next_hold)
-        turn(0.05)
+        app.wait_until(lambda: worker.current is next_hold and not steps_waiting())
 
     hold()
     try:
@@ -166,7 +166,7 @@ def test_a_view_takes_no_clicks_before_its_first_result(app, tmp_path):
     app.open(written(mixed(2), tmp_path / "table.csv"))
     with held_up(app.workspace.view_worker):
         app.workspace.show_view("follow_case")
-        turn()
+        app.wait_until(lambda: app.host.live)
         assert [name_of(control) for control in controls(app.host) if control.isEnabled()] == []
     app.settle()
     assert app.host.view.isEnabled()
@@ -228,7 +228,7 @@ def test_the_old_picture_can_be_used_while_the_new_one_is_awaited(
             workspace.restore(projects[0])
             workspace.select(next((m.id for m in workspace.models if m.spec.learner == learner), 0))
             workspace.show_view(key)
-            turn(0.05)
+            app.wait_until(lambda: not steps_waiting())
             for _ in range(results):
                 let_results_through(app)
             with faults.during(f"{key}: drawing"):
