@@ -5,9 +5,10 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer, Signal, Slot
 from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
 
-from gui.text import button_text
+from engine.wording import counted
+from gui.text import button_text, tooltip
 from gui.widgets.controls import Label, ShortLabel, boxed, button, row
-from gui.workspace import Workspace
+from gui.workspace import NO_MARKS, Workspace
 
 # Work that ends sooner than this never shows a bar.
 _QUIET_MS = 120
@@ -31,9 +32,12 @@ class StatusBar(QStatusBar):
         policy = self.cancel.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.cancel.setSizePolicy(policy)
-        self.addWidget(
-            boxed(row(self.bar, self.cancel, self.text, stretch=self.text, margins=(10, 0, 10, 0))), 1
-        )
+        self.unmark = button("", self._clear_marks, role="link")
+        parts = self.bar, self.cancel, self.text, self.unmark
+        self.addWidget(boxed(row(*parts, stretch=self.text, margins=(10, 0, 10, 0))), 1)
+        workspace.marks_changed.connect(self._show_marks)
+        workspace.changed.connect(self._show_marks)
+        self._show_marks()
         self._soon = QTimer(self, singleShot=True, interval=_QUIET_MS)
         self._soon.timeout.connect(self._show)
         for worker in workspace.workers:
@@ -45,6 +49,16 @@ class StatusBar(QStatusBar):
     def _note_compiling(self, is_compiling: bool) -> None:
         self._is_compiling = is_compiling
         self._changed()
+
+    def _show_marks(self) -> None:
+        """Marks follow the user from view to view, so there must be a way out of them in all."""
+        marks = self._workspace.marks
+        self.unmark.setVisible(bool(len(marks.row_ids)))
+        self.unmark.setText(f"Unmark {counted(len(marks.row_ids), 'row')}")
+        self.unmark.setToolTip(tooltip(marks.description))
+
+    def _clear_marks(self) -> None:
+        self._workspace.mark(NO_MARKS)
 
     def _changed(self) -> None:
         if not self._soon.isActive():

@@ -44,8 +44,9 @@ class ClassGrid(Dialog):
         )
         self.grid.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.grid.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
-        self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.grid.horizontalHeader().setStretchLastSection(True)
+        self.grid.horizontalHeader().setSectionResizeMode(
+            QHeaderView.ResizeMode.Stretch if len(rows[0]) < 4 else QHeaderView.ResizeMode.ResizeToContents
+        )
         for i, numbers in enumerate(rows):
             for j, number in enumerate(numbers):
                 self.grid.setItem(i, j, QTableWidgetItem(f"{number:.10g}"))

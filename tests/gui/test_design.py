@@ -207,3 +207,13 @@ def test_the_cards_stay_put_from_page_to_page(titanic):
     top = titanic.host.y()
     titanic.show("threshold")
     assert titanic.host.y() == top
+
+
+def test_marks_can_be_cleared_from_any_view(titanic):
+    assert not titanic.window.status.unmark.isVisible()
+    matrix = titanic.show("threshold").matrix
+    QTest.mouseClick(matrix, Qt.MouseButton.LeftButton, pos=matrix.cell_rect((0, 1)).center().toPoint())
+    assert "97 rows marked" in titanic.show("map").caption
+    titanic.click("Unmark 97 rows")
+    assert "marked" not in titanic.host.view.caption and not titanic.window.status.unmark.isVisible()
+    assert not titanic.show("threshold").drawer.isVisible()

@@ -42,7 +42,7 @@ def test_rectangles_nodes_and_marked_rows_are_linked(app):
     assert panel.plot.chosen.segments[..., 0].max() == 2.45
 
     app.workspace.mark(Marks(np.array([3, 77]), "two rows"))
-    assert view.tree.emphasis.selected is None and "Marked: 2 rows (two rows)" in view.caption
+    assert view.tree.emphasis.selected is None and "2 rows marked: two rows" in view.caption
     app.drag(panel.plot, (0.9, 0.05), (2, 0.4), (2.2, 0.8))
     assert len(app.workspace.marks.row_ids) == 50
 

@@ -32,6 +32,4 @@ def marking(panels: Sequence[Panel], marks: Marks) -> str:
     for panel in panels:
         if panel.picture and panel.picture.links and panel.node is not None:
             return panel.picture.links.sentence(panel.node)
-    return (
-        f"Marked: {counted(len(marks.row_ids), 'row')} ({marks.description})." if len(marks.row_ids) else ""
-    )
+    return f"{counted(len(marks.row_ids), 'row')} marked: {marks.description}." if len(marks.row_ids) else ""
