@@ -1,7 +1,7 @@
 """The compiled loops behind binning."""
 
 from engine.arrays import Floats, Ints
-from engine.boosting.histograms import at
+from engine.instructions import at
 from engine.jit import bare_kernel, bare_subroutine
 
 _ABREAST = 512

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Ints
-from engine.boosting.histograms import at, combine, fill
+from engine.boosting.histograms import combine, fill
 from engine.boosting.splitting import split_node
+from engine.instructions import at
 from engine.jit import bare_kernel, bare_subroutine
 from engine.trees.codes import BELOW_LEFT, LEVELS, NO_SIDE
 

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.boosting.histograms import at
+from engine.instructions import at
 from engine.jit import bare_kernel, bare_subroutine
 
+_ROUNDER = 1.5 * 2.0**52  # adding this many steps of a grid leaves no digits for anything finer
 _TINY = 1e-200  # a share of zero could never grow again
 
 
@@ -19,7 +20,7 @@ def grid_for(total_weight: float) -> float:
 @bare_subroutine
 def _set_pair(pairs: Floats, row: int, pull: float, mass: float, grid: float) -> None:
     """Round onto the grid. A row with any mass keeps some, so that an empty bin can be told by its mass."""
-    shift = grid * 1.5 * 2.0**52
+    shift = grid * _ROUNDER
     pairs[2 * row] = (pull + shift) - shift
     pairs[2 * row + 1] = max((mass + shift) - shift, grid) if mass > 0 else 0.0
 

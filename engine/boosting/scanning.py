@@ -9,8 +9,8 @@ The two together are worth a constant plus score / (a + b), where the score is t
 from typing import Any
 
 from engine.arrays import Floats, Ints
-from engine.boosting.histograms import at
-from engine.jit import bare_subroutine, subroutine
+from engine.instructions import at
+from engine.jit import bare_subroutine
 
 CLEARLY = 1 + 1e-11  # rounding must not break a tie, which goes to the earlier column
 NONE = -1
@@ -33,7 +33,7 @@ def _clears(bar: Floats, spread: float, near: float, far: float, least: float) -
     return False
 
 
-@subroutine
+@bare_subroutine
 def scan(histogram: Floats, order: Ints, begin: int, end: int, step: int, carried: int, rules: Any) -> int:
     """Move the slots order[begin:end:step] one by one to a side that starts with the slot `carried`, if any.
 

@@ -16,7 +16,8 @@ from engine.models.parameters import Integer, Params
 from engine.progress import Progress
 from engine.stored import Stored
 from engine.trees import printing
-from engine.trees.bagging import draw_bag, grow_bagged, tree_generator
+from engine.trees.bagging import draw_bags, grow_bagged
+from engine.trees.drawing import streams
 from engine.trees.grove import Grove
 from engine.trees.grower import Rules
 from engine.trees.statistics import described, with_improvements
@@ -48,7 +49,7 @@ class ForestModel(Stored):
         return len(self.grove)
 
     def bag(self, index: int, training: Dataset) -> Ints:
-        return draw_bag(training, tree_generator(self.seed, index))
+        return draw_bags(training, streams(self.seed, np.array([index])))[0][0].astype(np.int64)
 
     def member(self, index: int, training: Dataset) -> Tree:
         tree = described(self.grove[index], training, np.ones(len(training)), self.bag(index, training))

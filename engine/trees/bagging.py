@@ -12,6 +12,7 @@ from engine.models.abilities import GrowingErrors
 from engine.parallel import parallel_map
 from engine.progress import Progress
 from engine.trees.costs import costs_of
+from engine.trees.drawing import bootstrap, streams
 from engine.trees.grove import Grove
 from engine.trees.grower import Grower, Rules, in_data_units
 from engine.trees.routing import for_trees, route_grove
@@ -23,27 +24,27 @@ _SECONDS_BETWEEN_PREVIEWS = 0.3
 _ROWS_A_BATCH, _MOST_A_BATCH = 65_536, 25
 
 
-def tree_generator(seed: int, index: int) -> np.random.Generator:
-    """Each tree has its own stream, so neither the threads nor the number of trees changes it."""
-    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(index,)))
+def draw_bags(data: Dataset, own_streams: Ints) -> tuple[Ints, Ints]:
+    """For each of `drawing.streams`: how often its tree draws each row, and a seed for the tree's choices.
 
-
-def draw_bag(data: Dataset, random: np.random.Generator) -> Ints:
-    """How often each row is drawn: a bootstrap of the real rows, which weights then thin or multiply.
-
-    Weights inside a tree would do next to nothing, since a full-grown tree gives each class its own leaves
-    anyway. Drawing by weight from the start would leave heavy rows never out of bag.
+    A bag is a bootstrap of the real rows, which weights then thin or multiply. Weights inside a tree would do
+    next to nothing, since a full-grown tree gives each class its own leaves anyway. Drawing by weight from
+    the start would leave heavy rows never out of bag.
     """
     rows = data.real_rows
-    copies = np.bincount(random.integers(rows, size=rows), minlength=rows)
+    bags = np.zeros((len(own_streams), rows), np.int32)
+    words = np.empty((len(bags), 1 if data.weights is None else rows + 1), np.uint64)
+    bootstrap(own_streams, bags, words)
     if data.weights is not None:
         weights = data.weights[:rows] / data.weights[:rows].max()
         effective_rows = max(weights.sum() ** 2 / (weights @ weights), rows / 4)
-        expected = copies * weights * (effective_rows / weights.sum())
-        copies = (expected + random.random(rows)).astype(np.int64)
-        if not copies.any():
-            copies[random.choice(rows, p=weights / weights.sum())] = 1
-    return data.with_derived(copies)
+        uniform = (words >> 11) * 2.0**-53
+        bags = (bags * weights * (effective_rows / weights.sum()) + uniform[:, :-1]).astype(np.int32)
+        empty = ~bags.any(axis=1)
+        bags[empty, np.searchsorted(weights.cumsum(), uniform[empty, -1] * weights.sum(), "right")] = 1
+    if data.parents is not None:
+        bags = np.array([data.with_derived(bag) for bag in bags])
+    return bags, words[:, -1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,17 +103,16 @@ def _grow_batches(
     grower = Grower(data, ones, costs_of(data, ones, {}), progress)
     x = for_trees(data.x[:real], trees) if out_of_bag else data.x
     batch = min(_ROWS_A_BATCH // len(data) + 1, _MOST_A_BATCH, trees // 8 + 1)
+    all_streams = streams(seed, np.arange(trees))
 
     def grow_batch(first: int) -> tuple[Grove, Floats]:
         progress(first / trees, f"Growing tree {first + 1:,} of {trees:,}")
-        streams = [tree_generator(seed, index) for index in range(first, min(first + batch, trees))]
-        bags = [draw_bag(data, random) for random in streams]
-        grove = grower.grow_many(bags, [int(random.bit_generator.random_raw()) for random in streams], rules)
+        bags, seeds = draw_bags(data, all_streams[first : first + batch])
+        grove = grower.grow_many(bags, seeds, rules)
         nodes = in_data_units(grove.nodes, grower.unit)
         grove = Grove(replace(nodes, improvement=None), grove.roots)
         if out_of_bag:
-            drawn = np.array([bag[:real] > 0 for bag in bags])
-            out_of_bag.add(first, grove.nodes, route_grove(grove, x, skip=drawn))
+            out_of_bag.add(first, grove.nodes, route_grove(grove, x, skip=bags[:, :real] > 0))
         return grove, nodes.importance(data.x.shape[1])
 
     return parallel_map(grow_batch, range(0, trees, batch))

@@ -2,14 +2,10 @@
 
 from typing import Any
 
-import numpy as np
-
 from engine.arrays import Ints
+from engine.instructions import at
 from engine.jit import bare_kernel, bare_subroutine
 from engine.trees.codes import BELOW_LEFT, BY_DEFAULT, LEVELS, NO_SIDE, UNWANTED
-
-# Numba checks every signed index for a negative value. Hot loops skip that by indexing with these.
-at: Any = np.uint64
 
 
 @bare_subroutine

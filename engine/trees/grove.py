@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Ints
+from engine.parallel import parallel_map
 from engine.stored import Stored
 from engine.trees.codes import LEVELS
 from engine.trees.tree import Tree
@@ -25,25 +26,25 @@ class Grove(Stored):
     roots: Ints  # int64
 
     @staticmethod
-    def of(trees: Sequence[Tree]) -> "Grove":
-        names = [name for name in ("left", "levels", *_BY_NODE) if getattr(trees[0], name) is not None]
-        arrays: dict[str, Any] = {
-            name: np.concatenate([getattr(tree, name) for tree in trees]) for name in names
-        }
-        roots = np.cumsum([0, *map(len, trees[:-1])], dtype=np.int64)
-        offset = 0
-        for tree, root in zip(trees, roots.tolist(), strict=True):
-            arrays["left"][root : root + len(tree)] += (tree.left > 0) * np.int32(root)
-            if offset:
-                arrays["cut"][root : root + len(tree)] += (tree.test == LEVELS) * offset
-            offset += len(tree.levels)
-        return Grove(Tree(**arrays), roots)
-
-    @staticmethod
     def joined(groves: Sequence["Grove"]) -> "Grove":
-        whole = Grove.of([grove.nodes for grove in groves])
-        roots = [grove.roots + start for grove, start in zip(groves, whole.roots, strict=True)]
-        return Grove(whole.nodes, np.concatenate(roots))
+        trees = [grove.nodes for grove in groves]
+        starts = np.cumsum([0, *map(len, trees[:-1])], dtype=np.int64)
+        offsets = np.cumsum([0, *(len(tree.levels) for tree in trees[:-1])])
+
+        def join(name: str) -> Any:
+            whole = np.concatenate([getattr(tree, name) for tree in trees])
+            for tree, start, offset in zip(trees, starts.tolist(), offsets.tolist(), strict=True):
+                if name == "left":
+                    whole[start : start + len(tree)] += (tree.left > 0) * np.int32(start)
+                elif name == "cut" and offset:
+                    whole[start : start + len(tree)] += (tree.test == LEVELS) * offset
+            return whole
+
+        names = [name for name in ("left", "levels", *_BY_NODE) if getattr(trees[0], name) is not None]
+        nodes = Tree(**dict(zip(names, parallel_map(join, names), strict=True)))
+        return Grove(
+            nodes, np.concatenate([own.roots + start for own, start in zip(groves, starts, strict=True)])
+        )
 
     def __len__(self) -> int:
         return len(self.roots)

@@ -1,7 +1,6 @@
 """Preparing a data set for the compiled grower, and turning what it grows into a Tree."""
 
 import threading
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,9 +18,6 @@ from engine.trees.growing.space import Space
 from engine.trees.ranking import rank_columns
 from engine.trees.routing import plain
 from engine.trees.tree import OtherSplits, Tree
-
-_ALWAYS = ("left", "variable", "cut", "test", "missing", "label", "value", "improvement")
-_UNDER_CART = ("weight", "risk", "complexity", "first", "stop")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,20 +61,12 @@ class Grower:
         columns["slot"] = np.cumsum(self._slots) - self._slots
         glimpse = ranked.ranks[:, :: len(data) // 256 + 1]
         columns["sparse"] = ~ranked.unordered & (2 * np.count_nonzero(glimpse, axis=1) < glimpse.shape[1])
-        weights = plain(weights, np.float64)
         split_weights = weights * costs.for_splits[data.y] if self._classes else weights
-        y = data.y / self.unit
-        weighted = not (np.isin(weights, (0, 1)).all() and np.array_equal(weights, split_weights))
-        self._sample = (
-            ranked.ranks,
-            ranked.values,
-            columns,
-            y,
-            weights,
-            split_weights,
-            costs.matrix,
-            weighted,
-        )
+        weighted = not (((weights == 0) | (weights == 1)).all() and np.array_equal(weights, split_weights))
+        cases = np.zeros(len(data), records.CASE)
+        cases["y"], cases["weight"], cases["split_weight"] = data.y / self.unit, weights, split_weights
+        cases["label"] = data.y if self._classes else 0
+        self._sample = records.Sample(ranked.ranks, ranked.values, columns, cases, costs.matrix, weighted)
         # With whole numbers, rpart's rounding between equal splits can be followed. Otherwise the first wins.
         self._tie = 0.0 if self._classes and not (split_weights % 1).any() else TIE
 
@@ -91,14 +79,16 @@ class Grower:
         """
         space = self._space(rules, 1)
         if variables is not None:
-            space.offered = np.array(variables, np.int64)
+            space.bench = space.bench._replace(variables=np.array(variables, np.int64))
         if curve is not None:
             space.bench = space.bench._replace(curve=curve)
-        arrays, _ = self._grow(space, [copies], [0], _ALWAYS + _UNDER_CART)
+        arrays, _ = self._grow(space, copies[None], np.zeros(1, np.uint64))
+        nodes = space.growth.nodes[: len(arrays["left"])]
+        arrays |= {name: nodes[name].copy() for name in ("weight", "risk", "complexity")}
         others = space.growth.others[: space.state["others"][0]]
-        arrays["size"] = (arrays.pop("stop") - arrays.pop("first")).astype(np.int64)
+        arrays["size"] = (nodes["stop"] - nodes["first"]).astype(np.int64)
         if self._classes:
-            arrays["counts"] = space.growth.counts[: len(arrays["left"])].copy()
+            arrays["counts"] = space.growth.counts[: len(nodes)].copy()
             shares = arrays["counts"] * self._costs.for_risk
             arrays["shares"] = shares / shares.sum(axis=1, keepdims=True)
         return Tree(
@@ -107,37 +97,28 @@ class Grower:
             **arrays,
         )
 
-    def grow_many(self, bags: Sequence[Ints], seeds: Sequence[int], rules: Rules) -> Grove:
+    def grow_many(self, bags: Ints, seeds: Ints, rules: Rules) -> Grove:
         """A forest's tree for each bag of copies, in the grower's `unit`."""
         if getattr(self._spaces, "job", None) != (rules, len(bags)):
             self._spaces.job, self._spaces.own = (rules, len(bags)), self._space(rules, len(bags))
-        arrays, sizes = self._grow(self._spaces.own, bags, seeds, _ALWAYS)
-        roots = np.cumsum(sizes) - sizes
-        arrays["left"] += np.repeat(roots.astype(np.int32), sizes) * (arrays["left"] > 0)
+        arrays, roots = self._grow(self._spaces.own, bags, seeds)
         return Grove(Tree(**arrays), roots)
 
     def _space(self, rules: Rules, trees: int) -> Space:
         settings = vars(rules) | {"classes": self._classes, "tie": self._tie if rules.cart else TIE}
-        return Space(settings, self.ranked.ranks.shape[1], self._slots, trees)
+        return Space(settings, self._sample, self._slots, trees)
 
-    def _grow(
-        self, space: Space, bags: Sequence[Ints | Bools], seeds: Sequence[int], fields: tuple[str, ...]
-    ) -> tuple[dict[str, Any], Ints]:
-        """These fields of the trees' nodes, end to end, with their `levels`; and each tree's size."""
-        state, sizes = space.state[0], np.zeros(len(bags), np.int64)
-        state["levels"] = used = 0
-        for index, (copies, seed) in enumerate(zip(bags, seeds, strict=True)):
-            sample = records.Sample(*self._sample, plain(copies, np.int32))
-            bench, growth = space.prepared(seed, used)
-            grow(sample, bench, space.rules, growth, space.state, self._progress.stop_flag)
-            self._progress.check()
-            sizes[index] = state["nodes"]
-            used += int(state["nodes"])
+    def _grow(self, space: Space, bags: Ints | Bools, seeds: Ints) -> tuple[dict[str, Any], Ints]:
+        """The arrays of a Tree with all the trees end to end, and their roots."""
+        state, roots = space.state[0], np.empty(len(bags), np.int64)
+        given = space.sample, space.spare, plain(bags, np.int32), plain(seeds, np.uint64), space.bench
+        grow(*given, space.rules, space.growth, space.packed, roots, space.state, self._progress.stop_flag)
+        self._progress.check()
         if (levels := int(state["levels"])) > len(space.growth.levels):
             space.growth = space.growth._replace(levels=np.empty(2 * levels, np.int32))
-            return self._grow(space, bags, seeds, fields)
-        arrays = {name: space.growth.nodes[name][:used].copy() for name in fields}
-        return arrays | {"levels": space.growth.levels[:levels].copy()}, sizes
+            return self._grow(space, bags, seeds)
+        arrays = {name: array[: state["packed"]].copy() for name, array in space.packed._asdict().items()}
+        return arrays | {"levels": space.growth.levels[:levels].copy()}, roots
 
 
 def _other_splits(others: records.Records) -> OtherSplits:

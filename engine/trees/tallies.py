@@ -1,15 +1,16 @@
 """The compiled loop that adds trees' say to running totals, and scores those totals."""
 
 from engine.arrays import Floats, Ints
+from engine.instructions import at
 from engine.jit import bare_kernel, bare_subroutine
 from engine.trees.codes import UNWANTED
-from engine.trees.descent import at
 
 
 @bare_subroutine
 def _loss(totals: Floats, row: int, truth: float, divisor: float) -> float:
     if totals.shape[1] == 1:
-        return (totals[row, 0] / divisor - truth) ** 2
+        error = totals[row, 0] / divisor - truth
+        return error * error
     own, beaten = totals[row, at(truth)], 0
     for k in range(totals.shape[1]):
         beaten += (totals[row, at(k)] > own) | ((totals[row, at(k)] == own) & (k < int(truth)))

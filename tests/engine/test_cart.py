@@ -199,7 +199,9 @@ def test_cancel_stops_the_kernel_inside_a_tree(monkeypatch):
 
     data, progress, sizes = messy_table(0, 100_000), Progress(), []
 
-    def grow_and_cancel(sample, bench, rules, growth, state, stop):
+    def grow_and_cancel(*arguments):
+        state = arguments[-2]
+
         def cancel_once_begun():
             while state["nodes"][0] < 3 and not done.is_set():
                 time.sleep(0)
@@ -209,7 +211,7 @@ def test_cancel_stops_the_kernel_inside_a_tree(monkeypatch):
         done = threading.Event()
         watcher = threading.Thread(target=cancel_once_begun)
         watcher.start()
-        grow(sample, bench, rules, growth, state, stop)
+        grow(*arguments)
         done.set()
         watcher.join()
         sizes.append(state["nodes"][0])

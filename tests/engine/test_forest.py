@@ -1,6 +1,7 @@
 """Bagging and forests, against ranger's stored answers (tests/reference/forests.R) and scikit-learn."""
 
 import json
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +15,8 @@ from engine.models.forest import FOREST
 from engine.progress import Progress
 from engine.trees import bagging
 from engine.trees.abilities import Bagged
+from engine.trees.drawing import streams
+from engine.trees.growing import space
 from engine.trees.routing import route
 from tests.support import TESTS, dataset, fit
 from tests.trees import messy_table, table
@@ -86,6 +89,42 @@ def test_the_seed_alone_decides_the_trees(monkeypatch):
         assert np.array_equal(getattr(alone, name), getattr(model, name), equal_nan=True)
 
 
+@pytest.mark.parametrize("seed", [0, 1, 2**32 + 5, 2**150 + 1])
+@pytest.mark.parametrize("rows", [1, 2, 151, 300_001])  # in the largest, some draws are thrown away
+def test_bags_are_those_that_released_project_files_were_grown_on(seed, rows):
+    data = table(np.zeros(rows), x=np.zeros(rows))
+    weights = np.resize([4.0, 1.0, 3.0, 0.0], rows)
+    trees = np.array([0, 1, 4999])
+    plain, seeds = bagging.draw_bags(data, streams(seed, trees))
+    weighted, _ = bagging.draw_bags(replace(data, weights=weights), streams(seed, trees))
+    effective = weights.sum() ** 2 / (weights @ weights)
+    for place, tree in enumerate(trees):
+        random = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(tree,)))
+        copies = np.bincount(random.integers(rows, size=rows), minlength=rows)
+        assert np.array_equal(plain[place], copies)
+        assert seeds[place] == deepcopy(random).bit_generator.random_raw()
+        thinned = (copies * weights * (effective / weights.sum()) + random.random(rows)).astype(int)
+        if not thinned.any():
+            thinned[random.choice(rows, p=weights / weights.sum())] = 1
+        assert np.array_equal(weighted[place], thinned)
+
+
+def test_a_bag_that_weights_would_empty_keeps_one_row_with_weight():
+    data = replace(table(np.zeros(4), x=np.zeros(4)), weights=np.array([0.0, 1.0, 0.0, 0.0]))
+    bags, _ = bagging.draw_bags(data, streams(1, np.arange(50)))
+    assert np.array_equal(bags > 0, np.tile(data.weights > 0, (50, 1)))
+
+
+@pytest.mark.parametrize("key", ["tree", "bagging"])
+@pytest.mark.parametrize("classes", [0, 2, 4])
+def test_copying_deep_nodes_rows_together_changes_no_tree(monkeypatch, key, classes):
+    data = messy_table(0, 120_000, classes)  # enough for a copy from a copy
+    params = {"cp": 0, "cp_folds": 0, "depth": 9} if key == "tree" else {"trees": 2, "depth": 9}
+    huddled = fit(key, data, **params)
+    monkeypatch.setattr(space, "spare_rows", lambda *_: 0)
+    assert np.array_equal(fit(key, data, **params).predict(data.x), huddled.predict(data.x))
+
+
 def test_size_settings_hold():
     data = dataset("concrete")
     tree = fit("forest", data, trees=1, leaf=25).member(0, data)
@@ -145,6 +184,7 @@ def test_copies_of_an_out_of_bag_row_are_out_of_bag_too():
 
 def test_previews_are_the_start_of_the_final_curve(monkeypatch):
     monkeypatch.setattr(bagging, "_SECONDS_BETWEEN_PREVIEWS", -1)
+    monkeypatch.setattr(parallel, "CORES", 1)  # or the first trees may be the last to come in
     previews = []
     model = fit("forest", dataset("iris"), progress=Progress(on_preview=previews.append), trees=100)
     assert len(previews) > 1

@@ -1,15 +1,15 @@
 """Putting a node's rows in the order of one variable, in the cheapest way for their number and range."""
 
 from engine.arrays import Ints
+from engine.instructions import at
 from engine.jit import bare_subroutine
-from engine.trees.descent import at
-from engine.trees.growing.pooling import add_to_cell, clear_cells, count_rows, list_cells, worth_pooling
-from engine.trees.growing.records import HALF, POSITION, Bench, Sample
+from engine.trees.growing.pooling import pool_counts, pool_keys
+from engine.trees.growing.records import HALF, MOST_CELLS, Bench, Sample
 from engine.trees.growing.sifting import sift
-from engine.trees.growing.sorting import radix_sort, sort_by_counting
+from engine.trees.growing.sorting import can_sort_by_counting, radix_sort, sort_by_counting
 
-_FEW_KEYS = 24
-_WORTH_SIFTING = 40
+_FEW_KEYS = 32
+_WORTH_SIFTING = 48
 
 
 @bare_subroutine
@@ -22,17 +22,14 @@ def arrange(
     after sifting unless `floor` is NaN. Scans move rows across the cut from the top down, so a number's
     rank 0 may be left out: it never moves.
     """
-    ranks, column, weighted = sample.ranks[at(variable)], sample.columns[at(variable)], sample.weighted
+    ranks, column = sample.ranks[at(variable)], sample.columns[at(variable)]
     keys, items, first_cell = bench.keys, bench.items, len(rows)
-    span = column.distinct + column.has_gaps
-    if not column.sparse and worth_pooling(span * labels, len(rows)):
-        clear_cells(items, first_cell, span * labels)
-        if labels > 1 and not weighted:
-            count_rows(ranks, rows, items, labels)
-        else:
-            for i in range(len(rows)):
-                add_to_cell(items, i, first_cell, ranks[at(rows[at(i)])], labels, weighted)
-        top = list_cells(items, first_cell, 0, span, labels, weighted, keys)
+    span, bits = column.distinct + column.has_gaps, 1
+    while labels - 1 >> bits:
+        bits += 1
+    countable = not sample.weighted and (labels > 1 or bench.totals[0].classes > 0)
+    if countable and not column.sparse and span << bits <= min(2 * len(rows) + 32, MOST_CELLS):
+        top = pool_counts(ranks, rows, items, bits, span << bits, bench.counts, keys)
         keys[0] = keys[1]
         return top
 
@@ -40,19 +37,15 @@ def arrange(
     any_left_out, lowest = stop <= len(rows), 0
     if stop > _FEW_KEYS:
         lowest, span = _rank_range(keys, stop)
-        if worth_pooling(span * labels, stop):
-            clear_cells(items, first_cell, span * labels)
-            for i in range(1, stop):
-                rank = (keys[at(i)] >> HALF) - lowest
-                add_to_cell(items, keys[at(i)] & POSITION, first_cell, rank, labels, weighted)
+        if span * labels <= min(stop + 16, MOST_CELLS):
             keys[0] = 0 if any_left_out else lowest << HALF
-            return list_cells(items, first_cell, lowest, span, labels, weighted, keys)
+            return pool_keys(keys, stop, items, first_cell, lowest, span, labels)
         if stop > _WORTH_SIFTING and floor == floor and lowest + span <= column.distinct:
             stop = sift(bench, stop, lowest, span, first_cell, minbucket, floor)
-    if stop > _FEW_KEYS:
-        radix_sort(keys, stop, lowest, span, bench.spare, bench.buckets)
+    if can_sort_by_counting(stop, column.distinct):
+        sort_by_counting(keys, stop, bench.spare, bench.buckets)
     else:
-        sort_by_counting(keys, stop, bench.spare)
+        radix_sort(keys, stop, lowest, span, bench.spare, bench.buckets)
     keys[0] = 0 if any_left_out else keys[1]
     return stop - 1
 

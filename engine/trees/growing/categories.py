@@ -3,9 +3,9 @@
 import math
 
 from engine.arrays import Floats, Ints
+from engine.instructions import at
 from engine.jit import bare_subroutine
 from engine.trees.codes import LEFT, RIGHT
-from engine.trees.descent import at
 from engine.trees.growing.impurity import parted_impurity
 from engine.trees.growing.records import AXIS, HALF, HIGH_SUMS, POSITION, Record, Records
 

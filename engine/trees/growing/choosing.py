@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from engine.arrays import Ints
+from engine.instructions import at
 from engine.jit import bare_subroutine
 from engine.trees.codes import LEVELS
-from engine.trees.descent import at
 from engine.trees.growing.records import Growth, Record, Records
 
 

@@ -1,9 +1,10 @@
 """Sharing a node's rows between its children."""
 
 from engine.arrays import Ints
+from engine.instructions import at
 from engine.jit import bare_subroutine
-from engine.trees.codes import LEFT, NO_SIDE, RIGHT
-from engine.trees.descent import at, remember_sides, side_of
+from engine.trees.codes import LEFT, LEVELS, NO_SIDE, RIGHT
+from engine.trees.descent import remember_sides, side_of
 from engine.trees.growing.records import Bench, Record, Records, Sample
 
 
@@ -30,7 +31,7 @@ def weigh_sides(sample: Sample, rows: Ints, items: Records) -> tuple[float, floa
     count = 0
     for i in range(len(rows)):
         item = items[at(i)]
-        item.weight = sample.weights[at(rows[at(i)])]
+        item.weight = sample.cases[at(rows[at(i)])].weight
         left += item.weight * (item.label == LEFT)
         right += item.weight * (item.label == RIGHT)
         count += item.label != NO_SIDE
@@ -43,11 +44,17 @@ def divide(sample: Sample, bench: Bench, rows: Ints, node: Record, labelled: boo
 
     If the items are `labelled`, surrogates have had their say there.
     """
-    ranks, gap = sample.ranks[at(node.variable)], sample.columns[at(node.variable)].distinct
+    ranks, column = sample.ranks[at(node.variable)], sample.columns[at(node.variable)]
     test, cut = bench.found[at(node.variable)].test, bench.found[at(node.variable)].rank_cut
+    spare, gap, lefts, rights, done = bench.spare, column.distinct, 0, 0, 0
+    if test != LEVELS and not column.has_gaps:  # nearly all the work, so it has a loop of its own
+        first_high, done = int(cut), len(rows)
+        for i in range(len(rows)):
+            rows[at(lefts)] = spare[at(i - lefts)] = row = rows[at(i)]
+            lefts += (ranks[at(row)] < first_high) ^ test
+        rights = len(rows) - lefts
     noted = remember_sides(test, cut, bench.levels, len(rows), bench.buckets)
-    lefts = rights = 0
-    for i in range(len(rows)):
+    for i in range(done, len(rows)):
         row = rows[at(i)]
         rank = ranks[at(row)]
         side = bench.buckets[at(rank)] if rank < noted else _side_by_rank(test, cut, bench.levels, rank, gap)
@@ -56,15 +63,16 @@ def divide(sample: Sample, bench: Bench, rows: Ints, node: Record, labelled: boo
             side = node.missing if side == NO_SIDE else side
             if side == NO_SIDE:
                 continue
-        rows[at(lefts)] = bench.spare[at(rights)] = row
+        rows[at(lefts)] = spare[at(rights)] = row
         lefts, rights = lefts + 1 - side, rights + side
     for i in range(rights):
-        rows[at(lefts + i)] = bench.spare[at(i)]
+        rows[at(lefts + i)] = spare[at(i)]
     return lefts, rights
 
 
 @bare_subroutine
-def open_node(node: Record, parent: int, depth: int, first: int, count: int) -> None:
+def open_node(node: Record, above: Record, parent: int, depth: int, first: int, count: int) -> None:
     node.parent, node.depth, node.first, node.stop = parent, depth, first, first + count
+    node.home_first, node.home_stop = above.home_first, above.home_stop
     node.left, node.variable, node.test, node.missing = 0, -1, 0, NO_SIDE
     node.cut = node.improvement = 0.0

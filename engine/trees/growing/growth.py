@@ -1,16 +1,18 @@
-"""The kernel that grows one tree, depth first and left first, with no recursion."""
+"""The kernel that grows trees, each depth first and left first, with no recursion."""
 
 import math
 
 from engine.arrays import Ints
+from engine.instructions import at
 from engine.jit import bare_kernel, bare_subroutine
 from engine.trees.codes import LEFT, LEVELS, NO_SIDE, RIGHT
-from engine.trees.descent import at
 from engine.trees.growing.choosing import draw_variable, keep_others, kept_cut
 from engine.trees.growing.complexity import bound, cap_of_right, lower_to_parents, settle
 from engine.trees.growing.dividing import divide, label_sides, open_node, weigh_sides
+from engine.trees.growing.huddling import huddle
 from engine.trees.growing.impurity import measure
-from engine.trees.growing.records import Bench, Growth, Record, Records, Sample
+from engine.trees.growing.planting import pack, plant
+from engine.trees.growing.records import Bench, Growth, Packed, Record, Records, Sample
 from engine.trees.growing.scanning import TIE
 from engine.trees.growing.searching import search
 from engine.trees.growing.summarising import choose_cheapest_class, summarise
@@ -24,14 +26,14 @@ def _primary_variable(
     rows: Ints,
     rules: Record,
     state: Record,
-    risk: float,
+    node: Record,
     stop: Ints,
 ) -> int:
     """The variable with the best split, or -1. A forest draws on past `tried` until one can split at all."""
     measure(bench.totals[0], bench.sums, rules.information)
     if not rules.classes:
-        bench.totals[0].impurity = risk
-    unit, perfect = 1.0 if rules.classes else risk, bench.totals[0].impurity
+        bench.totals[0].impurity = node.risk
+    unit, perfect = 1.0 if rules.classes else node.risk, bench.totals[0].impurity
     best, bar = -1, 0.0 if rules.cart else -math.inf
     for place in range(len(bench.variables)):
         if stop[0] or (best >= 0 and (place >= rules.tried or (bar >= perfect and not rules.competitors))):
@@ -40,7 +42,7 @@ def _primary_variable(
             draw_variable(bench.variables, place, state)
         variable = bench.variables[at(place)]
         found = bench.found[at(variable)]
-        splits = search(sample, bench, rows, rules, variable, 0.0 if rules.competitors else bar)
+        splits = search(sample, bench, rows, rules, node, variable, 0.0 if rules.competitors else bar)
         if splits and rules.cart:
             state.largest = found.score / unit if found.score / unit > state.largest else state.largest
             splits = found.score / unit > 1e-10 * state.largest
@@ -102,8 +104,8 @@ def _split(
         node.missing = LEFT if lefts > rights else RIGHT
     node.left = state.nodes
     state.nodes += 2
-    open_node(tree.nodes[node.left], index, node.depth + 1, node.first, lefts)
-    open_node(tree.nodes[node.left + 1], index, node.depth + 1, node.first + lefts, rights)
+    open_node(tree.nodes[node.left], node, index, node.depth + 1, node.first, lefts)
+    open_node(tree.nodes[node.left + 1], node, index, node.depth + 1, node.first + lefts, rights)
     tree.nodes[node.left].cap = bound(node) - rules.alpha
 
 
@@ -122,39 +124,47 @@ def _after_leaf(nodes: Records, index: int, rules: Record) -> int:
 
 @bare_kernel
 def grow(
-    sample: Sample,
+    whole: Sample,
+    spare: Sample,
+    bags: Ints,
+    seeds: Ints,
     bench: Bench,
     all_rules: Records,
     tree: Growth,
+    packed: Packed,
+    roots: Ints,
     states: Records,
     stop: Ints,
 ) -> None:
-    """Grow from the rows that have copies. Splits short of `alpha` are left for the caller to prune."""
+    """Grow a tree for each bag of copies. Splits short of `alpha` are left for the caller to prune."""
     rules, state, nodes = all_rules[0], states[0], tree.nodes
-    count = 0
-    for row in range(len(sample.copies)):
-        bench.rows[at(count)] = row
-        count += sample.copies[at(row)] > 0
-    open_node(nodes[0], -1, 0, 0, count)
-    state.nodes, state.others, state.largest = 1, 0, 0.0
-
-    index = 0
-    while index >= 0 and not stop[0]:
-        node = nodes[index]
-        rows = bench.rows[node.first : node.stop]
-        summarise(sample, rows, bench.items, node, bench.totals[0], bench.sums, rules)
-        if rules.cart and rules.classes:
-            choose_cheapest_class(sample, rows, node, tree.counts[index])
-        if index == 0 or not rules.cart:
-            node.cap = node.risk
-        node.complexity, node.risk_below, node.splits_below = rules.alpha, node.risk, 0
-        small = bench.totals[0].count < rules.minsplit or node.depth >= rules.depth
-        if not small and node.risk > 0 and bound(node) > rules.alpha:
-            node.variable = _primary_variable(sample, bench, rows, rules, state, node.risk, stop)
-        if node.variable >= 0:
-            _split(sample, bench, rows, rules, index, tree, state, stop)
-            index = node.left
-        else:
-            index = _after_leaf(nodes, index, rules)
-    if rules.cart:
-        lower_to_parents(nodes, state.nodes)
+    state.packed = state.levels = 0
+    for member in range(len(bags)):
+        state.random, state.nodes, state.others, state.largest = seeds[member], 1, 0, 0.0
+        plant(bags[member], whole.cases, bench, nodes[0], rules)
+        index = 0
+        while index >= 0 and not stop[0]:
+            node = nodes[index]
+            rows = bench.rows[node.first : node.stop]
+            huddle(spare if node.home_stop else whole, spare, rows, node, stop)
+            sample = spare if node.home_stop else whole
+            summarise(sample, rows, bench.items, node, bench.totals[0], bench.sums, rules)
+            if rules.cart and rules.classes:
+                choose_cheapest_class(sample, rows, node, tree.counts[index])
+            if index == 0 or not rules.cart:
+                node.cap = node.risk
+            node.complexity, node.risk_below, node.splits_below = rules.alpha, node.risk, 0
+            small = bench.totals[0].count < rules.minsplit or node.depth >= rules.depth
+            if not small and node.risk > 0 and bound(node) > rules.alpha:
+                node.variable = _primary_variable(sample, bench, rows, rules, state, node, stop)
+            if node.variable >= 0:
+                _split(sample, bench, rows, rules, index, tree, state, stop)
+                index = node.left
+            else:
+                index = _after_leaf(nodes, index, rules)
+        if stop[0]:
+            return
+        if rules.cart:
+            lower_to_parents(nodes, state.nodes)
+        roots[member] = state.packed
+        pack(nodes, packed, state)

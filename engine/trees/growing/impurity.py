@@ -3,8 +3,8 @@
 import math
 
 from engine.arrays import Floats
+from engine.instructions import at
 from engine.jit import bare_subroutine
-from engine.trees.descent import at
 from engine.trees.growing.records import CLASS_OF, HIGH_SUMS, Record
 
 

@@ -1,57 +1,53 @@
 """Histograms: the rows of one rank and label pooled into one item, called a cell."""
 
 from engine.arrays import Ints
+from engine.instructions import at
 from engine.jit import bare_subroutine
-from engine.trees.descent import at
-from engine.trees.growing.records import HALF, MOST_CELLS, Records
+from engine.trees.growing.records import HALF, POSITION, Records
 
 
 @bare_subroutine
-def worth_pooling(cells: int, rows: int) -> bool:
-    return (cells <= rows + 16) & (cells <= MOST_CELLS)
+def pool_counts(
+    ranks: Ints, rows: Ints, items: Records, bits: int, cells: int, counts: Ints, keys: Ints
+) -> int:
+    """For rows with no weights and a label of so many bits. Lists the cells; returns the last place."""
+    cell = count = 0
+    for i in range(len(rows)):  # each cell is looked up a step ahead
+        next_cell, next_count = ranks[at(rows[at(i)])] << bits | items[at(i)].label, items[at(i)].count
+        counts[at(cell)] += count
+        cell, count = next_cell, next_count
+    counts[at(cell)] += count
+    stop = 1
+    for cell in range(cells):
+        keys[at(stop)] = cell
+        stop += counts[at(cell)] != 0
+    for i in range(1, stop):
+        cell, item = keys[at(i)], items[at(len(rows) + i)]
+        count, label = counts[at(cell)], cell & (1 << bits) - 1
+        item.weight, item.amount, item.count, item.label = count, count * label * (bits == 1), count, label
+        counts[at(cell)], keys[at(i)] = 0, cell >> bits << HALF | len(rows) + i
+    return stop - 1
 
 
 @bare_subroutine
-def clear_cells(items: Records, first: int, cells: int) -> None:
-    for position in range(first, first + cells):
+def pool_keys(keys: Ints, stop: int, items: Records, first: int, lowest: int, span: int, labels: int) -> int:
+    """Replace the keys by one for each cell, which stand from `first` in `items`. Returns the last place."""
+    for position in range(first, first + span * labels):
         cell = items[at(position)]
         cell.weight = cell.amount = 0.0
         cell.count = cell.label = 0
-
-
-@bare_subroutine
-def add_to_cell(items: Records, position: int, first: int, rank: int, labels: int, weighted: bool) -> None:
-    """Unless the rows are `weighted`, their count will do for their weight."""
-    item = items[at(position)]
-    cell = items[at(first + rank * labels + item.label)]
-    cell.count += item.count
-    if weighted:
-        cell.weight += item.weight
-    if labels == 1:
-        cell.amount += item.amount
-
-
-@bare_subroutine
-def count_rows(ranks: Ints, rows: Ints, items: Records, labels: int) -> None:
-    """`add_to_cell` for all rows, where only counts are needed. Each cell is looked up a step ahead."""
-    cells = items[len(rows) :]
-    cell = count = 0
-    for i in range(len(rows)):
-        next_cell, next_count = ranks[at(rows[at(i)])] * labels + items[at(i)].label, items[at(i)].count
-        cells[at(cell)].count += count
-        cell, count = next_cell, next_count
-    cells[at(cell)].count += count
-
-
-@bare_subroutine
-def list_cells(
-    items: Records, first: int, lowest: int, span: int, labels: int, weighted: bool, keys: Ints
-) -> int:
-    """Make a key for each cell that has rows, and return the last place."""
+    mask = -1 if labels > 1 else 0
+    for i in range(1, stop):
+        item, rank = items[at(keys[at(i)] & POSITION)], keys[at(i)] >> HALF
+        cell = items[at(first + (rank - lowest) * labels + (item.label & mask))]
+        weight, amount, count = item.weight, item.amount, item.count
+        cell.weight += weight
+        cell.amount += amount
+        cell.count += count
     stop, rank, label = 1, lowest, 0
     for position in range(first, first + span * labels):
         cell = items[at(position)]
-        cell.label, cell.weight = label, cell.weight if weighted else cell.count
+        cell.label = label
         keys[at(stop)] = (rank << HALF) | position
         stop += cell.count > 0
         last = label + 1 == labels

@@ -33,13 +33,17 @@ RULES = _record(
 
 STATE = _record(
     random="u8",
-    nodes="i8",  # this and the next two: how much of each output is used
+    nodes="i8",  # this and the next three: how much of each output is used
+    packed="i8",
     others="i8",
     levels="i8",
     largest="f8",  # improvement so far
 )
 
 COLUMN = _record(start="i8", distinct="i8", slot="i8", unordered="?", has_gaps="?", sparse="?")
+
+# A row of the data. `split_weight` is its weight times the altered priors; it counts `copies` times.
+CASE = _record(y="f8", weight="f8", split_weight="f8", copies="i4", label="i4")
 
 # A row of the node at hand, or several pooled. `amount` is the weighted target, or the second class's weight.
 ITEM = _record(weight="f8", amount="f8", count="i4", label="i4")
@@ -71,6 +75,8 @@ NODE = _record(
         ("cut", "value", "weight", "risk", "improvement", "complexity", "cap", "risk_below"), "f8"
     ),
     **dict.fromkeys(("left", "variable", "label", "parent", "first", "stop", "depth", "splits_below"), "i4"),
+    home_first="i4",  # see huddling.py
+    home_stop="i4",
     test="i1",
     missing="i1",
 )
@@ -95,12 +101,9 @@ class Sample(NamedTuple):
     ranks: Ints
     values: Floats
     columns: Records
-    y: Floats
-    weights: Floats
-    split_weights: Floats  # times the altered priors
+    cases: Records
     costs: Floats  # true by predicted class: the loss times the risk multiplier
     weighted: bool  # whether either of the weights differs from 1 anywhere
-    copies: Ints  # how often each row counts
 
 
 class Bench(NamedTuple):
@@ -111,6 +114,7 @@ class Bench(NamedTuple):
     keys: Ints
     spare: Ints
     buckets: Ints
+    counts: Ints  # a histogram of whole numbers, all 0 between uses
     sums: Floats
     totals: Records  # the node's, and that of its rows which have the variable at hand
     bins: Records
@@ -118,6 +122,7 @@ class Bench(NamedTuple):
     found: Records  # one a variable
     levels: Ints  # the category splits of `found`, each in its column's `slot`
     variables: Ints  # those that may give the primary split
+    flat_until: Ints  # by variable: it has one value in the nodes that begin before this place in `rows`
     curve: Floats  # if it has room: the improvement of the cut below each rank
 
 
@@ -128,3 +133,16 @@ class Growth(NamedTuple):
     counts: Floats  # nodes by classes, under rpart's rules only
     others: Records
     levels: Ints
+
+
+class Packed(NamedTuple):
+    """The finished trees end to end, in the arrays of a Tree."""
+
+    left: Ints
+    variable: Ints
+    cut: Floats
+    test: Ints
+    missing: Ints
+    label: Ints
+    value: Floats
+    improvement: Floats

@@ -3,8 +3,8 @@
 import math
 
 from engine.arrays import Floats, Ints
+from engine.instructions import at
 from engine.jit import bare_subroutine
-from engine.trees.descent import at
 from engine.trees.growing.impurity import parted_impurity
 from engine.trees.growing.records import HALF, HIGH_SUMS, POSITION, Record, Records
 
@@ -26,7 +26,7 @@ def scan(
     """The best improvement, the first key above its cut (0 if none reaches `floor`), and if low goes left.
 
     Items cross to the high side from `top` down; of equal cuts the lowest wins. Every cut gets the Gini or
-    least-squares improvement, with no division. Under rpart's rules that picks the few to work out in full.
+    least-squares improvement. Under rpart's rules that picks the few to work out in full.
     """
     weight, whole_amount, squares, many = known.weight, known.amount, known.squares, known.labels > 1
     class_weights, high_weights = sums[at(known.sums)], sums[HIGH_SUMS]
@@ -41,8 +41,9 @@ def scan(
     bar = lowest_bar + floor * known.leniency * scale
 
     best, place, low_left, least = floor, 0, True, math.inf
-    high = amount = high_squares = 0.0
-    low_squares, count = squares, 0
+    high = amount = high_squares = excess = peak = 0.0
+    low_squares, count, fewest, most = squares, 0, rules.minbucket, known.count - rules.minbucket
+    one_by_one = in_full or len(curve) > 0
     for i in range(top, 0, -1):
         item = items[at(keys[at(i)] & POSITION)]
         high += item.weight
@@ -59,21 +60,25 @@ def scan(
             excess = amount * weight - whole_amount * high
             merit = excess * excess
         spread = high * low
-        if (merit < bar * spread) | ((keys[at(i)] ^ keys[at(i - 1)]) <= POSITION):
-            continue
-        if not (rules.minbucket <= count <= known.count - rules.minbucket and spread > 0):
-            continue
-        if in_full:
-            if not many:
-                high_weights[0], high_weights[1] = high - amount, amount
-            impurity, lower = parted_impurity(known, sums, low, high, rules.information)
-            improvement = known.impurity - impurity
-        else:
-            impurity, lower = 0.0, not rules.cart or amount * weight > whole_amount * high
-            improvement = (merit - base * spread) / (spread * scale)
-        if len(curve):
-            curve[keys[i] >> HALF] = improvement
-        elif not in_full or (impurity <= least + rules.tie * best and improvement >= floor):
-            best, place, low_left, least = improvement, i, lower, impurity
-            bar = lowest_bar + best * (1 - TIE) * known.leniency * scale
-    return best, place, low_left
+        allowed = ((keys[at(i)] ^ keys[at(i - 1)]) > POSITION) & (fewest <= count) & (count <= most)
+        if not one_by_one:  # in a small node every other cut is the best so far, so this does not branch
+            gain = merit / spread * (allowed & (spread > 0))
+            wins = allowed & (spread > 0) & (gain >= bar)
+            place, low_left = place + wins * (i - place), low_left ^ (wins & (low_left ^ (excess > 0)))
+            peak = gain if gain > peak else peak
+            bar = gain * (1 - TIE) if gain * (1 - TIE) > bar else bar
+        elif (merit >= bar * spread) & allowed and spread > 0:
+            impurity, lower, improvement = 0.0, True, merit / (spread * scale)
+            if in_full:
+                if not many:
+                    high_weights[0], high_weights[1] = high - amount, amount
+                impurity, lower = parted_impurity(known, sums, low, high, rules.information)
+                improvement = known.impurity - impurity
+            if len(curve):
+                curve[keys[i] >> HALF] = improvement
+            elif impurity <= least + rules.tie * best and improvement >= floor:
+                best, place, low_left, least = improvement, i, lower, impurity
+                bar = lowest_bar + best * (1 - TIE) * known.leniency * scale
+    if one_by_one:
+        return best, place, low_left
+    return (peak - base) / scale, place, low_left or not rules.cart

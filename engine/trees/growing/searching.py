@@ -3,9 +3,9 @@
 import math
 
 from engine.arrays import Floats, Ints
+from engine.instructions import at
 from engine.jit import bare_subroutine
 from engine.trees.codes import BELOW_LEFT, BELOW_RIGHT, LEFT, LEVELS, NO_SIDE, RIGHT
-from engine.trees.descent import at
 from engine.trees.growing.arranging import arrange
 from engine.trees.growing.categories import (
     chance_gain,
@@ -51,21 +51,27 @@ def _leave_out(keys: Ints, first: int, stop: int, items: Records, totals: Record
         known.weight -= item.weight
         known.amount -= item.amount
         known.count -= item.count
-        sums[KNOWN_SUMS, at(item.label)] -= item.weight - item.amount
-        sums[KNOWN_SUMS, 1] -= item.amount
+        second = item.amount if known.labels == 1 else 0.0
+        sums[KNOWN_SUMS, at(item.label)] -= item.weight - second
+        sums[KNOWN_SUMS, 1] -= second
 
 
 @bare_subroutine
-def search(sample: Sample, bench: Bench, rows: Ints, rules: Record, variable: int, floor: float) -> bool:
+def search(
+    sample: Sample, bench: Bench, rows: Ints, rules: Record, node: Record, variable: int, floor: float
+) -> bool:
     """Whether the variable has a split that improves by `floor` or more. If so it is in `bench.found`.
 
     rpart's rules leave out the rows that miss the variable. A forest's try them on each side.
     """
+    if node.first < bench.flat_until[at(variable)]:
+        return False
     keys, items, sums, totals = bench.keys, bench.items, bench.sums, bench.totals
     column, found, known = sample.columns[at(variable)], bench.found[at(variable)], totals[0]
     plain = known.labels == 1 and not (column.unordered or rules.information or len(bench.curve))
     top = arrange(sample, bench, rows, variable, known.labels, rules.minbucket, floor if plain else math.nan)
     if keys[at(top)] ^ keys[0] <= POSITION:
+        bench.flat_until[at(variable)] = node.stop
         return False
     last = last_known(keys, top, column)
     if last < top and rules.cart:

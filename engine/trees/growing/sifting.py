@@ -7,8 +7,8 @@ It works where `amount` says it all: for two classes under Gini, and for regress
 import math
 
 from engine.arrays import Ints
+from engine.instructions import at
 from engine.jit import bare_subroutine
-from engine.trees.descent import at
 from engine.trees.growing.records import HALF, MOST_BINS, POSITION, Bench, Record, Records
 
 _MARGIN = 1e-7  # far above rounding, so that every cut which ties with the best is kept

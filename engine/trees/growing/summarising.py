@@ -3,8 +3,8 @@
 import math
 
 from engine.arrays import Floats, Ints
+from engine.instructions import at
 from engine.jit import bare_subroutine
-from engine.trees.descent import at
 from engine.trees.growing.records import CLASS_OF, LABEL_OF, NODE_SUMS, Record, Records, Sample
 
 
@@ -18,7 +18,7 @@ def summarise(
         _summarise_classes(sample, rows, items, node, total, sums, rules)
     else:
         # Numbers are measured from the first row's, so that no digits are lost and equal ones give exactly 0.
-        origin = 0.0 if rules.classes else sample.y[rows[0]]
+        origin = 0.0 if rules.classes else sample.cases[rows[0]].y
         squares = _summarise_amounts(sample, rows, items, origin, total)
         total.labels, total.classes = 1, rules.classes
         if rules.classes:
@@ -38,10 +38,10 @@ def _summarise_amounts(sample: Sample, rows: Ints, items: Records, origin: float
     weight = amount = squares = 0.0
     count = 0
     for i in range(len(rows)):
-        row, item = at(rows[at(i)]), items[at(i)]
-        deviation, copies = sample.y[row] - origin, sample.copies[row]
-        own = sample.split_weights[row] * copies
-        item.weight, item.amount, item.count, item.label = own, own * deviation, copies, 0
+        case, item = sample.cases[at(rows[at(i)])], items[at(i)]
+        deviation, copies = case.y - origin, case.copies
+        own = case.split_weight * copies
+        item.weight, item.amount, item.count, item.label = own, own * deviation, copies, case.label
         weight += own
         amount += own * deviation
         squares += own * deviation * deviation
@@ -60,9 +60,9 @@ def _summarise_classes(
         labels[at(k)] = 0.0
     count = 0
     for i in range(len(rows)):
-        row, item = at(rows[at(i)]), items[at(i)]
-        label, copies = int(sample.y[row]), sample.copies[row]
-        item.weight = own = sample.split_weights[row] * copies
+        case, item = sample.cases[at(rows[at(i)])], items[at(i)]
+        label, copies = case.label, case.copies
+        item.weight = own = case.split_weight * copies
         item.amount, item.count, item.label = 0.0, copies, label
         labels[at(label)] += own
         count += copies
@@ -85,7 +85,8 @@ def _summarise_classes(
         total.labels, total.amount = 1, sums[NODE_SUMS, 1]
         for i in range(len(rows)):
             item = items[at(i)]
-            item.amount, item.label = item.weight * labels[at(item.label)], 0
+            place = labels[at(item.label)]
+            item.amount, item.label = item.weight * place, int(place)
     elif 1 < present < rules.classes:
         for i in range(len(rows)):
             items[at(i)].label = int(labels[at(items[at(i)].label)])
@@ -97,8 +98,8 @@ def choose_cheapest_class(sample: Sample, rows: Ints, node: Record, counts: Floa
     for k in range(len(counts)):
         counts[at(k)] = 0.0
     for i in range(len(rows)):
-        row = at(rows[at(i)])
-        counts[at(sample.y[row])] += sample.weights[row]
+        case = sample.cases[at(rows[at(i)])]
+        counts[at(case.label)] += case.weight
     node.risk, node.weight = math.inf, 0.0
     for predicted in range(len(counts)):
         node.weight += counts[predicted]

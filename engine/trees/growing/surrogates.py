@@ -3,9 +3,9 @@
 import math
 
 from engine.arrays import Ints
+from engine.instructions import at
 from engine.jit import bare_subroutine
 from engine.trees.codes import LEFT, LEVELS, NO_SIDE, RIGHT
-from engine.trees.descent import at
 from engine.trees.growing.arranging import arrange
 from engine.trees.growing.records import HALF, POSITION, Bench, Records, Sample
 from engine.trees.growing.searching import last_known, set_cut
