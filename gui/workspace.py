@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from engine.analysis import Analysis, ModelEntry, Project
 from engine.arrays import Ints
+from engine.carrying import carried_to
 from engine.data.choices import Choices
 from engine.data.prepare import Prepared, prepare
 from engine.data.table import Table
@@ -200,9 +201,13 @@ class Workspace(QObject):
         source = (self.analysis.table if table is None else table, choices)
 
         def usable(prepared: Prepared) -> None:
+            before = (self.prepared or prepared).data.schema.target
+            models, note = carried_to(self.models, before, prepared.data.schema.target)
             if source != self._prepared_from:
                 self._adopt(source, prepared)
-            self.change(text, table=source[0], choices=choices)
+            self.change(text, table=source[0], choices=choices, models=models)
+            if note:
+                self.failed.emit(note)
 
         self._in_background("Preparing the data", lambda progress: prepare(*source, progress), usable)
         self._asked = source

@@ -191,3 +191,20 @@ def test_choosing_a_sheet(app, tmp_path):
     app.pick(panel.pickers["sheet"], "<Two>")
     assert panel.table.texts() == [["c", "d"], ["number", "category"], ["3", "z"]]
     panel.reject()
+
+
+def test_costs_and_priors_stay_with_their_classes_or_go_with_a_word(app, view):
+    workspace = app.workspace
+    workspace.set_params("Costs", loss=((0, 1), (4, 0)), priors=(0.75, 0.25))
+    click_column(app, view, "survived")
+    app.click("Order…")
+    app.click("Move down", dialog(app))
+    app.click("Use this order", dialog(app))
+    assert schema(app).classes == ("yes", "no") and workspace.threshold == pytest.approx(0.2)
+    assert workspace.run.spec.params == {"loss": ((0, 4), (1, 0)), "priors": (0.25, 0.75)}
+    app.pick(app.sidebar.question.target, "sex")
+    assert (workspace.run.spec.params, workspace.threshold) == ({}, 0.5)
+    assert app.window.banner.isVisible() and "priors of Tree are back" in app.window.banner.message.text()
+    workspace.history.undo()
+    app.settle()
+    assert workspace.threshold == pytest.approx(0.2)
