@@ -110,6 +110,11 @@ class View(QWidget):
         """The selected model's."""
         return theme.model_colour(self.workspace.selected or 0)
 
+    @property
+    def height_in_sight(self) -> int:
+        """Less than its own height while it has to scroll."""
+        return (self.parentWidget() or self).height()
+
     def say(self, caption: str, warning: str = "") -> None:
         """The sentence under the view that tells what it shows now. Plain text."""
         self.caption, self.warning = caption, warning

@@ -24,6 +24,7 @@ from gui.widgets.table import Cell, TableView
 from gui.workspace import Workspace
 
 _SCORE = -1
+_FOOTNOTE_HEIGHT = 60
 _MOST_NAMES = 10
 _HEADERS = {
     "Class": "The class whose odds against the reference class this row describes.",
@@ -50,7 +51,7 @@ class CoefficientsView(View):
         self.probability, self.logit = ChancePlot(), Plot()
         self._table_card = Card("Coefficients", self.table, term="logistic")
         self.footnote.setContentsMargins(6, 2, 6, 0)
-        self.footnote.setMaximumHeight(theme.px(60))
+        self.footnote.setMaximumHeight(theme.px(_FOOTNOTE_HEIGHT))
         self._table_card.body.addWidget(self.footnote)
         curves = row(
             Card("Probability", self.probability, self.along),
@@ -95,7 +96,7 @@ class CoefficientsView(View):
         )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.table.share_height(self.height())
+        self.table.share_height(self.height_in_sight - theme.px(_FOOTNOTE_HEIGHT))
 
     def threshold_moved(self) -> None:
         threshold = self.workspace.threshold

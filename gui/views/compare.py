@@ -86,7 +86,7 @@ class CompareView(View):
         self.say(self._sentence(found), sentences(*notes))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.table.share_height(self.height())
+        self.table.share_height(self.height_in_sight)
 
     def threshold_settled(self) -> None:
         self.redraw()

@@ -50,7 +50,9 @@ class MapPlot(Plot):
         self.scatter, count = scatter, len(scatter.rows)
         self._frame(scatter.plane)
         usual = theme.px(max(self.point_scale * (8 if count <= 300 else 6 if count <= 1_500 else 5), 4))
-        widths = (usual * (np.ones(count) if sizes is None else sizes)).clip(theme.px(2.5), theme.px(40))
+        widths = (usual * (_standing_out(scatter) if sizes is None else sizes)).clip(
+            theme.px(2.5), theme.px(40)
+        )
         self._points = np.column_stack([scatter.x, scatter.y, widths])
         self._vivid = np.ones(count, bool) if marked is None or not marked.any() else marked
         on_scale = not (scatter.data.schema.classes or scatter.plane.shows_curve)
@@ -187,3 +189,11 @@ class MapPlot(Plot):
         if axis.gaps:
             names, places = ["missing", *names], [(axis.start + axis.low) / 2, *places]
         self.name_ticks(side, names, places)
+
+
+def _standing_out(scatter: Scatter) -> Floats:
+    """The points of a class with under a tenth of its even share are larger, or they would be lost."""
+    count, classes = len(scatter.rows), len(scatter.data.schema.classes)
+    if not classes:
+        return np.ones(count)
+    return np.where(np.bincount(scatter.outcomes)[scatter.outcomes] < 0.1 * count / classes, 2.0, 1.0)

@@ -217,3 +217,12 @@ def test_marks_can_be_cleared_from_any_view(titanic):
     titanic.click("Unmark 97 rows")
     assert "marked" not in titanic.host.view.caption and not titanic.window.status.unmark.isVisible()
     assert not titanic.show("threshold").drawer.isVisible()
+
+
+def test_the_cp_table_keeps_its_chosen_row_in_sight(app):
+    app.open("concrete")
+    table = app.show("tree").pruning.table
+    for height in (560, 900, 620):
+        app.window.resize(1280, height)
+        app.settle()
+        assert table.viewport().rect().contains(table.visualRect(table.currentIndex()))

@@ -4,9 +4,9 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QTableView, QWidget
+from PySide6.QtWidgets import QSizePolicy, QTableView, QWidget
 
 from engine.models.parameters import Params
 from engine.trees.abilities import CpTable
@@ -55,6 +55,9 @@ class PruningPanel(QWidget):
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.table.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerItem)
         self.table.row_chosen.connect(self._step_to)
+        self.table.verticalScrollBar().rangeChanged.connect(
+            self._scroll_to_row, Qt.ConnectionType.QueuedConnection
+        )
         self.buttons = {
             "full": button("Full tree", self.grow_fully, tip="Grow the full tree (cp 0) and prune nothing."),
             "min": button(
@@ -71,7 +74,10 @@ class PruningPanel(QWidget):
         self.new_folds = button("New folds", self._new_folds, tip="Deal the rows into other cp folds.")
         curve = Card("Pruning", self.plot, Label("Drag to cut the tree back", role="muted"), term="pruning")
         curve.body.addLayout(row(*self.buttons.values(), self.new_folds, spacing=3, margins=(0, 4, 0, 0)))
-        self.setLayout(column(curve, Card("cp table", self.table, term="cp"), stretch=(5, 3)))
+        table = Card("cp table", self.table, term="cp")
+        self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self._cards = column(curve, table, stretch=(5, 3))
+        self.setLayout(self._cards)
 
     def follow(self, cps: CpTable, chosen_row: int, params: Params) -> None:
         """A drag under way keeps its place, unless another tree has come."""
@@ -151,7 +157,9 @@ class PruningPanel(QWidget):
         self.table.scrollTo(self.table.cells.index(self.row, 0))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        QTimer.singleShot(0, self, self._scroll_to_row)  # once the table has its new size
+        """Where height is short, the plot needs it more than the table does."""
+        self.table.setMinimumHeight(theme.px(72))
+        self._cards.setStretch(1, 3 if self.height() > theme.px(400) else 0)
 
     def _draw(self, cps: CpTable) -> None:
         plot, colours, x = self.plot, theme.colours, np.arange(len(cps))
