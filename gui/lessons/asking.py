@@ -91,6 +91,8 @@ class Asking(QWidget):
         for box in (self._box, self._changing):
             box.setDirection(direction(across=strip))
         self._box.setSpacing(12 if strip else 6)
+        if self.settings:
+            self.settings.arrange(strip)
         self._share_width()
 
     def _share_width(self) -> None:
@@ -126,7 +128,7 @@ class Asking(QWidget):
         self.show_me.setVisible(bool(staged.prompt))
         self.hint("")
         self._widest_reading = 0
-        self._share_width()
+        self.arrange(self._strip)
         self.setVisible(bool(staged.prompt or step.offer))
 
     def in_tab_order(self) -> list[QWidget]:

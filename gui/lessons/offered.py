@@ -3,6 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
 from engine.analysis import ModelEntry
 from engine.lessons.lesson import Step
 from gui.widgets.parameter_form import ParameterForm
@@ -19,6 +22,12 @@ class OfferedSettings(ParameterForm):
         self.edited.connect(self._apply)
         workspace.changed.connect(self._follow)
         self._follow()
+
+    def arrange(self, strip: bool) -> None:
+        """In a strip, each name stays next to its field."""
+        side = Qt.AlignmentFlag.AlignRight if strip else Qt.AlignmentFlag.AlignLeft
+        for label in self.findChildren(QLabel):
+            label.setAlignment(side | Qt.AlignmentFlag.AlignVCenter)
 
     def _entry(self) -> ModelEntry | None:
         entry = self._workspace.analysis.model(self._model_id) if self._workspace.analysis else None

@@ -21,7 +21,7 @@ class Page(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._strip = False
-        self._has_question = False
+        self._asks = self._is_task = False
         self._waiting = False
         self.warning = Label(role="warning", wrap=True)
         self.text = Label(wrap=True)
@@ -42,8 +42,7 @@ class Page(QWidget):
 
     def arrange(self, strip: bool) -> None:
         self._strip = strip
-        self._box.removeWidget(self.outcome)
-        self._box.insertWidget(2 if strip else 3, self.outcome)
+        self._place_outcome()
         self._box.setSpacing(5 if strip else 12)
         self._said.setDirection(direction(across=strip))
         self._said.setSpacing(12 if strip else 3)
@@ -54,6 +53,11 @@ class Page(QWidget):
         self.setMinimumHeight(0)
         self.setMaximumHeight(UNLIMITED)
         self._fit()
+
+    def _place_outcome(self) -> None:
+        """A strip grows upwards, so a task's controls stay still only if they come last."""
+        self._box.removeWidget(self.outcome)
+        self._box.insertWidget(2 if self._strip and self._is_task else 3, self.outcome)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
@@ -77,7 +81,8 @@ class Page(QWidget):
         self._waiting = False
         self.text.setText(staged.text)
         self.warn("\n".join(staged.doubts))
-        self._has_question = bool(staged.prompt)
+        self._asks, self._is_task = bool(staged.prompt), staged.step.task is not None
+        self._place_outcome()
         self.asking.ask(staged)
         self._explain("", "" if staged.prompt else staged.explanation)
         self.area.verticalScrollBar().setValue(0)
@@ -109,7 +114,7 @@ class Page(QWidget):
             label.show_text(text)
         self.outcome.setVisible(bool(verdict or explanation))
         self._show_text()
-        if is_news and self._has_question:
+        if is_news and self._asks:
             self._announce(f"{verdict} {explanation}")
             QTimer.singleShot(_SETTLING_MS, self, self._bring_outcome_into_view)
 
@@ -119,7 +124,7 @@ class Page(QWidget):
 
     def _show_text(self) -> None:
         self.text.setHidden(
-            not self.text.text() or (self._strip and self._has_question and not self.outcome.isHidden())
+            not self.text.text() or (self._strip and self._asks and not self.outcome.isHidden())
         )
 
     def _announce(self, words: str) -> None:

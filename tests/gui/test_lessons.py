@@ -299,6 +299,18 @@ def test_on_a_small_projector_the_lesson_is_a_strip(app):
     assert app.window.status.isVisible()
 
 
+@pytest.mark.parametrize("size", [(1024, 768), (1280, 720)])
+def test_the_tallest_step_fits_a_projector_with_its_answer_under_its_question(app, size):
+    theme.choose(presenting=True)
+    app.window.resize(*size)
+    player = start(app, 4, 6)
+    press(app, Qt.Key.Key_PageDown)
+    settled(app)
+    assert is_whole(app, player, "coefficients") and not app.host.view.table.verticalScrollBar().maximum()
+    assert player.page.verdict.text() == "It is 4." and len(app.host.view.table.cells.order) == 4
+    assert player.page.outcome.y() > player.page.asking.y()
+
+
 def test_a_clicker_shows_each_answer_before_it_goes_on(app):
     player = start(app, 3, 6)
     theme.choose(presenting=True)
