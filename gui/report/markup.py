@@ -17,7 +17,7 @@ from gui.theme import LIGHT, theme
 PAGE_WIDTH = 660  # pixels, at 96 to the inch
 _SCALE = (PAGE_WIDTH - 6) / LINE_WIDTH
 _TALLEST = 560  # so that a tall tree can share its page with other figures
-_MOST_LINES, _LONGEST_LINE = 70, 108
+_MOST_LINES, _LONGEST_LINE = 70, 107
 _NUMBER = re.compile(r"[-−+<≈ ]*[\d.,]+(e[-+]?\d+)?(%| s)?( (±|to) \S+)?|undefined|[–—]?")
 
 _SIDES = {"number": "right", "text": "left", "after": "left"}  # "after" is text that follows a number
@@ -42,7 +42,7 @@ th { font-weight: 600; border-bottom: 1px solid $muted; padding: 3px 7px; vertic
 td { border-bottom: 1px solid $border; padding: 3px 7px; }
 td.number { white-space: nowrap; } th.after, td.after { padding-left: 22px; }
 th.tight, td.tight { font-size: 10px; padding-left: 3px; padding-right: 3px; }
-pre { font-family: "$fixed", Consolas, Menlo, monospace; font-size: 10px; margin-top: 0; margin-bottom: 0; }
+pre { font-family: "$fixed", Consolas, Menlo, monospace; font-size: 10px; margin: 0 0 0 7px; }
 """
 _BROWSER_STYLE = f"""
 body {{ max-width: {PAGE_WIDTH}px; margin: 40px auto; padding: 0 20px; background: white;

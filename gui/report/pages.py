@@ -86,21 +86,24 @@ def _belongs_with_next(block: QTextBlock, following: QTextBlock) -> bool:
     table, next_table = QTextCursor(block).currentTable(), QTextCursor(following).currentTable()
     if table:
         return bool(next_table) and table.cellAt(following.position()).row() < _ROWS_KEPT_TOGETHER
-    if block.blockFormat().nonBreakableLines():
-        return following.blockFormat().nonBreakableLines() and bool(following.text()) and _near_the_top(block)
+    if _is_printed(block):
+        return _is_printed(following) and _near_a_beginning(block, following)
     levels = [each.blockFormat().headingLevel() for each in (block.previous().previous(), block.previous())]
     if _SECTION in levels and following.blockFormat().headingLevel() != _SECTION:
         return True
     return bool(block.blockFormat().headingLevel() or next_table or _IMAGE in block.text())
 
 
-def _near_the_top(line: QTextBlock) -> bool:
-    """Of its part of a printout. Empty lines divide the parts."""
-    if not line.text():
-        return False
+def _is_printed(block: QTextBlock) -> bool:
+    return block.blockFormat().nonBreakableLines()
+
+
+def _near_a_beginning(line: QTextBlock, following: QTextBlock) -> bool:
+    """Of a printout, or of one of its parts, which empty lines divide."""
+    within_part = bool(line.text() and following.text())
     for _ in range(_ROWS_KEPT_TOGETHER):
         line = line.previous()
-        if not (line.text() and line.blockFormat().nonBreakableLines()):
+        if not _is_printed(line) or (within_part and not line.text()):
             return True
     return False
 

@@ -58,7 +58,9 @@ def test_the_pdf_has_every_section_and_ends_no_page_on_a_heading(app, tmp_path):
     assert len(figures) > 5 and figures == [str(n + 1) for n in range(len(figures))]
     for page in text.split("\f")[:-1]:
         *_, last, footer = filter(None, map(str.strip, page.splitlines()))
-        assert "Page " in footer and not re.match(r"\d\. |How well|What it has", last)
+        assert "Page " in footer and not re.match(
+            r"\d\. |How well|What it has|The model as|\* denotes|CP ", last
+        )
 
 
 @pytest.mark.skipif(not shutil.which("pdfimages"), reason="needs poppler")
