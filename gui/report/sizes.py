@@ -16,20 +16,25 @@ _MOST_SMALL_CLASSES = 8
 _MATRIX_MARGIN, _MATRIX_CELL, _TALLEST_MATRIX = 130, 38, 760
 
 
-def sizes_on_paper(cards: list[Card], view_width: int, classes: int) -> list[QSize]:
+def sizes_on_paper(cards: list[Card], view_width: int) -> list[QSize]:
     """What is wide on screen gets a line of its own, and the rest stand in twos or threes."""
     wide = [c for c in cards if isinstance(c.content, Whole) or c.width() > _WIDE_ON_SCREEN * view_width]
     keys = max((len(plot.legend.keys) for card in cards for plot in card.findChildren(Plot)), default=0)
     abreast = 3 if len(cards) - len(wide) == 3 and keys <= _MOST_KEYS_IN_THREES else 2
     narrow = QSize(LINE_WIDTH // abreast, _HEIGHT)
     special = dict.fromkeys(wide, QSize(LINE_WIDTH, _HEIGHT))
-    matrices = [card for card in cards if isinstance(card.content, Matrix)]
-    if matrices and classes > _MOST_SMALL_CLASSES:
-        side = min(_MATRIX_MARGIN + _MATRIX_CELL * classes, LINE_WIDTH)
-        special |= dict.fromkeys(matrices, QSize(side, min(side - _MATRIX_CELL, _TALLEST_MATRIX)))
-        if LINE_WIDTH - side >= _NARROWEST:
-            narrow.setWidth(LINE_WIDTH - side)
+    for card in cards:
+        if (classes := _classes_in(card)) > _MOST_SMALL_CLASSES:
+            side = min(_MATRIX_MARGIN + _MATRIX_CELL * classes, LINE_WIDTH)
+            special[card] = QSize(side, min(side - _MATRIX_CELL, _TALLEST_MATRIX))
+            if LINE_WIDTH - side >= _NARROWEST:
+                narrow.setWidth(LINE_WIDTH - side)
     return [special.get(card, narrow) for card in cards]
+
+
+def _classes_in(card: Card) -> int:
+    """A confusion matrix has a line for each, between its header and its totals."""
+    return len(card.content.texts()) - 2 if isinstance(card.content, Matrix) else 0
 
 
 def cuts_names(card: Card) -> bool:

@@ -65,9 +65,9 @@ class Stage:
         view = self._host.view
         if view is None or not self._host.live or view.background.problem:
             return None
-        return self._taken_from(view, len(run.data.schema.classes))
+        return self._taken_from(view)
 
-    def _taken_from(self, view: View, classes: int) -> Scene:
+    def _taken_from(self, view: View) -> Scene:
         cards = [card for card in view.findChildren(Card) if card.isVisible() and card.exportable]
         cards.sort(key=lambda card: card.mapTo(view, card.rect().topLeft()).toTuple())
         caption, tables, drawn = without_instructions(f"{view.caption} {view.warning}").strip(), [], []
@@ -77,7 +77,7 @@ class Stage:
             # The report has its own table of metrics, and its own printouts.
             elif not any(isinstance(widget, MetricList | QPlainTextEdit) for widget in shown_in(card)):
                 drawn.append(card)
-        sizes = sizes_on_paper(drawn, view.width(), classes)
+        sizes = sizes_on_paper(drawn, view.width())
         return Scene(caption, list(map(self._picture, drawn, sizes)), tables)
 
     def _picture(self, card: Card, size: QSize) -> Picture:

@@ -94,6 +94,16 @@ def test_the_window_writes_a_report_with_no_display_and_keeps_users_text_as_text
     assert "<b>" not in page and "<i>" not in page
 
 
+def test_a_matrix_gets_room_by_its_own_classes(app, tmp_path):
+    (tmp_path / "a.csv").write_text("x,k\n" + "".join(f"{n}.5,c{n // 20}\n" for n in range(220)))
+    app.open(tmp_path / "a.csv")
+    app.show("threshold")  # one class against the rest
+    write_report(app.workspace.snapshot(), tmp_path / "r.html")
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    eleven, two = map(int, re.findall(r'alt="Confusion matrix" width="(\d+)"', page))
+    assert two <= markup.PAGE_WIDTH / 3 and markup.PAGE_WIDTH / 2 < eleven < 0.7 * markup.PAGE_WIDTH
+
+
 def test_a_long_line_of_a_printout_keeps_its_leaf_mark_and_whole_numbers():
     line = markup.printout(" 4) x < 2 50 9 a (" + "0.1234567 " * 10 + "0.1234567) *")
     assert line.endswith("0.1234567 … *</pre>")
