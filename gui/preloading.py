@@ -76,9 +76,8 @@ class Preloader(QObject):
             in_turn(self, step)
 
     def _build_first_view(self) -> None:
-        host = self._window.workbench.views.host
-        if host.view is None:
-            host.show_view(_FIRST)
+        if self._window.workspace.analysis is None:
+            self._window.workbench.views.host.show_view(_FIRST)
 
     def _wait_until_settled(self) -> None:
         if self._window.workspace.settled:

@@ -1,29 +1,23 @@
 """Shows one view: refreshes it when needed, dims it while it is out of date, and explains an empty one."""
 
-from functools import partial
 from typing import Any, cast
 from weakref import ref
 
 from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QGraphicsView, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QGraphicsView, QWidget
 
-from engine.data.prepare import Prepared
 from engine.errors import explain
-from gui.discarding import Bin
 from gui.fits import STOPPED
 from gui.theme import faded, theme
-from gui.turns import in_turn
 from gui.view import Missing, View
-from gui.view_registry import VIEWS
-from gui.widgets.controls import Label, button, column, row, scrolling
+from gui.view_pages import Page, Pages
+from gui.widgets.controls import Label, button, column, row
 from gui.widgets.empty_state import EmptyState
 from gui.workspace import Workspace
 
 # Quick work ends before the dimming would begin, so nothing flickers.
 _DIM_DELAY_MS = 120
-# Below this, what the user picked in a hidden view is worth more than the memory of its old rows.
-_LARGE_BYTES = 20_000_000
 
 
 class _Veil(QWidget):
@@ -35,16 +29,10 @@ class ViewHost(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self.view: View | None = None
-        self.live = False  # the view is on show and matches the workspace
-        self._views: dict[str, tuple[View, QWidget]] = {}
-        self._pictured: dict[str, object] = {}  # what each view last drew, of the work now open
-        self._drawn_from: dict[str, Prepared] = {}
-        self._opening: set[View] = set()
-        self._bin = Bin(self)
-        self._stack = QStackedWidget()
+        self._drawn: View | None = None
         self.empty = EmptyState()
-        self._stack.addWidget(self.empty)
+        self._stack = Pages(workspace, self.empty)
+        self._stack.opened.connect(self._take_up)
         self.caption = Label(wrap=True)
         self.warning = Label(role="warning", wrap=True)
         self._again = button("Try again", self._try_again, role="link")
@@ -60,8 +48,6 @@ class ViewHost(QWidget):
         self._dim_soon = QTimer(self, singleShot=True, interval=_DIM_DELAY_MS)
         self._dim_soon.timeout.connect(self._veil.show)
 
-        workspace.replaced.connect(self._forget_replaced_work)
-        workspace.changed.connect(self._forget_large_old_rows)
         workspace.changed.connect(self.refresh)
         theme.changed.connect(self.refresh)
         workspace.threshold_moved.connect(lambda: self._pass_on("threshold_moved"))
@@ -70,74 +56,39 @@ class ViewHost(QWidget):
         workspace.case_changed.connect(lambda: self._pass_on("case_changed"))
         workspace.fits.grew.connect(lambda: self._pass_on("ensemble_grew"))
 
-    def show_view(self, key: str) -> None:
-        """Takes effect at the next refresh."""
-        if key not in self._views:
-            view = VIEWS[key].load()(self.workspace)
-            view.setObjectName(key)
-            view.setAccessibleName(VIEWS[key].title)
-            view.said.connect(self._show_caption)
-            view.background.arrived.connect(self.refresh)
-            # A view too large for a small screen scrolls; it never forces the window to grow.
-            page = scrolling(QWidget(), sideways=True)
-            self._views[key] = view, page
-            self._stack.addWidget(page)
-            # Building a view, styling it and drawing it are too long for one pause.
-            in_turn(page, partial(_mount, view, page))
-            in_turn(page, partial(self._open, view))
-            self._opening.add(view)
-        if self.view and self.view is not self._views[key][0]:
-            self.view.background.drop_unfinished()
-            self.live = False
-        self.view = self._views[key][0]
+    @property
+    def view(self) -> View | None:
+        return self._stack.chosen.view if self._stack.chosen else None
 
-    def _open(self, view: View) -> None:
-        self._opening.discard(view)
-        if view is self.view:
-            self.refresh()
+    @property
+    def live(self) -> bool:
+        """The view is on show and matches the workspace."""
+        return self.view is not None and self.view is self._drawn
+
+    def show_view(self, key: str) -> None:
+        """Takes effect at the next refresh or, for a view that has to be built, once it has been."""
+        before = self._stack.chosen
+        self._stack.choose(key)
+        if self._stack.chosen is not before:
+            self._drawn = None
 
     def forget_views(self) -> None:
         """Each view is built anew, with its controls at their defaults, when it is next shown."""
-        for key in list(self._views):
-            self._forget(key)
+        self._stack.forget_all()
 
-    def _forget(self, key: str) -> None:
-        view, page = self._views.pop(key)
-        self._opening.discard(view)
-        self._pictured.pop(key, None)
-        self._drawn_from.pop(key, None)
+    def _take_up(self, view: View) -> None:
+        view.said.connect(self._show_caption)
+        view.background.arrived.connect(self.refresh)
         if view is self.view:
-            self.view, self.live = None, False
-            self._stack.setCurrentWidget(self.empty)
-        view.background.drop_unfinished()
-        self._stack.removeWidget(page)
-        self._bin.take(page)
-
-    def _forget_replaced_work(self) -> None:
-        """A view holds on to the rows and models that it last drew, so it goes when they do."""
-        table = self.workspace.analysis and self.workspace.analysis.table
-        for key, prepared in list(self._drawn_from.items()):
-            if self._views[key][0] is not self.view or prepared.table is not table:
-                self._forget(key)
-        self._pictured = dict.fromkeys(self._pictured)
-
-    def _forget_large_old_rows(self) -> None:
-        for key, prepared in list(self._drawn_from.items()):
-            old = prepared is not self.workspace.prepared and self._views[key][0] is not self.view
-            if old and prepared.data.x.nbytes > _LARGE_BYTES:
-                self._forget(key)
+            self.refresh()
 
     def refresh(self) -> None:
-        view, workspace = self.view, self.workspace
-        if view is None or workspace.analysis is None:
-            self.live = False
-            self._stack.setCurrentWidget(self.empty)
-            return
-        page = self._views[view.objectName()][1]
-        fit = workspace.fit if view.needs_run else None
-        if view in self._opening:
+        view, page, workspace = self.view, self._stack.chosen, self.workspace
+        if view is None or page is None or workspace.analysis is None:
             self._explain(Missing(""))
-        elif workspace.prepared is None or (fit and fit.run is None and fit.pending):
+            return
+        fit = workspace.fit if view.needs_run else None
+        if workspace.prepared is None or (fit and fit.run is None and fit.pending):
             self._wait(view, page)
         elif missing := self._missing(view):
             self._explain(missing)
@@ -152,38 +103,36 @@ class ViewHost(QWidget):
             )
         return view.missing()
 
-    def _draw(self, view: View, page: QWidget) -> None:
-        assert self.workspace.prepared
-        self._drawn_from[view.objectName()] = self.workspace.prepared
-        self.live = True
+    def _draw(self, view: View, page: Page) -> None:
+        self._drawn, page.drawn_from = view, self.workspace.prepared
         view.setEnabled(True)
-        self._stack.setCurrentWidget(page)
+        self._stack.setCurrentWidget(page.area)
         view.background.begin_round()
         try:
             view.refresh()
         except Exception as error:
             self._explain(Missing(explain(error)))
             return
-        if not self._picture_is_its_own(view) or not (view.caption or view.background.failed):
+        if not self._picture_is_its_own(view, page) or not (view.caption or view.background.failed):
             view.setEnabled(False)  # its controls would act on nothing, or on another model or table
         self._dim(view.outdated or view.background.waiting or bool(view.background.problem))
         self._show_caption()
         _settle_plots(view)
 
-    def _picture_is_its_own(self, view: View) -> bool:
+    def _picture_is_its_own(self, view: View, page: Page) -> bool:
         """False while it lacks a result, and has drawn only in part, or another model, or other rows."""
         workspace, entry = self.workspace, self.workspace.entry
         assert workspace.prepared
         subject = (entry.id, entry.spec.learner, ref(workspace.prepared)) if view.needs_run and entry else ()
         cancelled = view.background.problem and not view.background.failed
         if not (view.background.waiting or cancelled):
-            self._pictured[view.objectName()] = subject
-        return self._pictured.get(view.objectName()) == subject
+            page.subject = subject
+        return page.subject == subject
 
-    def _wait(self, view: View, page: QWidget) -> None:
-        if self._stack.currentWidget() is page:
+    def _wait(self, view: View, page: Page) -> None:
+        if self._stack.currentWidget() is page.area:
             # The old picture stays, but there is nothing behind it to click on.
-            self.live = False
+            self._drawn = None
             view.setEnabled(False)
             self._dim(True)
         else:
@@ -193,7 +142,7 @@ class ViewHost(QWidget):
             )
 
     def _explain(self, missing: Missing) -> None:
-        self.live = False
+        self._drawn = None
         self.empty.explain(missing.message, missing.action, missing.on_action)
         self._stack.setCurrentWidget(self.empty)
         self._dim(False)
@@ -230,12 +179,6 @@ class ViewHost(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._veil.setGeometry(self._stack.geometry())
-
-
-def _mount(view: View, page: QScrollArea) -> None:
-    page.setWidget(view)
-    view.setAutoFillBackground(False)
-    page.ensurePolished()
 
 
 def _settle_plots(view: View) -> None:

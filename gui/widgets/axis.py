@@ -149,11 +149,13 @@ class Ruler:
             painter.drawText(box, Align.AlignCenter, text)
 
     def _paint_title(self, painter: QPainter, data: QRectF, page: QRectF) -> None:
-        """Centred on the data. A long one moves over, and then is cut short."""
+        """Centred on the data. A long one moves over, then loses its brackets, and then is cut short."""
         font, line = theme.font(_TITLE_TEXT), theme.px(18)
         metrics = QFontMetrics(font)
         length = page.bottom() - data.top() + _GAP if self.upright else page.width()
-        title = metrics.elidedText(self.axis.title, Qt.TextElideMode.ElideRight, int(length) - 2)
+        fits = metrics.horizontalAdvance(self.axis.title) < length - 2
+        title = self.axis.title if fits else re.sub(r" \([^()]*\)$", "", self.axis.title)
+        title = metrics.elidedText(title, Qt.TextElideMode.ElideRight, int(length) - 2)
         width = metrics.horizontalAdvance(title) + 2
         middle = page.bottom() - data.center().y() if self.upright else data.center().x()
         box = QRectF(max(min(middle - width / 2, length - width), 0), 0, width, line)

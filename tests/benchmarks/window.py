@@ -15,7 +15,10 @@ from tests.benchmarks.page import table
 from tests.benchmarks.problems import generated
 
 ROOT = Path(__file__).parents[2]
-USUAL = ("start", "hasty_start", "drags", "panning", "views", "exports", "large", "large_ensembles", "wide")
+USUAL = (
+    *("start", "hasty_start", "drags", "panning", "views", "other_shapes"),
+    *("reopening", "exports", "large", "large_ensembles", "wide"),
+)
 FILES = {"thousand": (1_000, 8), "many": (53_000, 8), "million": (1_000_000, 8), "wide": (100, 20_000)}
 _NEEDS = {
     "drags": ["thousand", "million"],

@@ -183,6 +183,41 @@ def views(app):
     yield app.longest_pause("opening a view for the first time, spam")
 
 
+def other_shapes(app):
+    """26 classes, then a regression."""
+    letter = Path(__file__).parents[1] / "data" / "letter.csv"
+    app.step("letter", app.window.documents.open, letter, "lettr")
+    app.step("testing", partial(app.workspace.change, "", validation=HELD_OUT))
+    for learner in ("lda", "bayes", "logistic"):
+        app.step(learner, _add, app, learner)
+    app.step("forest", partial(_add, app, "forest", trees=30))
+    _visit(app, ["growth", "votes", *_general_views()], partial(_glimpse, app))
+    yield app.longest_pause("fits and views of 26 classes")
+    app.step("concrete", _open, app, "concrete")
+    app.step("boosting", _add, app, "boosting")
+    _visit(app, ["residuals", "growth", "player", "map", "compare", "data"], partial(_glimpse, app))
+    yield app.longest_pause("fits and views of a regression")
+
+
+def reopening(app):
+    from engine.lessons.catalogue import catalogue
+
+    _open(app, "spam")
+    app.settle()
+    _add(app, "forest")
+    _show(app, "threshold")
+    path = FOLDER / "spam.timberline"
+    _saving(app, path.name, app.window.documents.keeper.save_as)
+    _open(app, "iris")
+    app.settle()
+    app.step("opening", app.window.documents.open, path)
+    yield app.longest_pause("saving and opening a project with a forest")
+    app.step("starting", app.window.course.open, catalogue()[2].path)
+    for step in range(4):
+        app.step(f"step {step + 2}", app.window.course.player.move, 1)
+    yield app.longest_pause("starting a lesson and stepping through it")
+
+
 def _saving(app, name, action, *arguments):
     from unittest.mock import Mock
 
@@ -191,7 +226,6 @@ def _saving(app, name, action, *arguments):
     file_dialogs._chosen = lambda _dialog: path
     app.step(name, action, *arguments)
     assert path.stat().st_size
-    path.unlink()
 
 
 def exports(app):
