@@ -10,27 +10,19 @@ from engine.jit_pipelines import MERGED, ONE_PASS
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def kernel(function: Function) -> Function:
-    """Compile a function that Python calls. It runs without the GIL and is cached on disk."""
-    return kernel_cache.cached(numba.njit(nogil=True, error_model="numpy")(function))
-
-
-def subroutine(function: Function) -> Function:
-    """Compile a function that only kernels call. With no Python wrapper it compiles sooner."""
-    return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy")(function)
-
-
 _BARE = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
 
 
 def bare_kernel(function: Function) -> Function:
-    """A `kernel` that makes no array and so counts no references: quicker to compile, and to run."""
+    """Compile a function that Python calls. It runs without the GIL and is cached on disk.
+
+    It may make no array, and so counts no references: that is quicker to compile, and to run.
+    """
     return kernel_cache.cached(numba.njit(nogil=True, pipeline_class=ONE_PASS, **_BARE)(function))
 
 
 def bare_subroutine(function: Function) -> Function:
-    """A `subroutine` that makes no array. It is merged into its callers, so calling it costs nothing."""
+    """Compile a function that only kernels call. It is merged into them, so calling it costs nothing."""
     compiled = numba.njit(no_cpython_wrapper=True, forceinline=True, pipeline_class=MERGED, **_BARE)(function)
     template = compiled.get_call_template
     # Or numba would compile it anew for every constant that is passed to it.

@@ -10,6 +10,7 @@ from threading import Event
 from PySide6.QtCore import QObject, QTimer
 
 from engine.data.schema import Task
+from engine.glossary import terms
 from engine.progress import Progress
 from engine.warm_up import warm_up, warm_up_all
 from gui.main_window import MainWindow
@@ -57,6 +58,7 @@ class Preloader(QObject):
         warm_up(_FIRST, Task.CLASSIFICATION)
         while not self._settled.wait(_POLL_MS / 1000):
             progress.check()
+        terms()
         warm_up_all(progress)
         for entry in VIEWS.values():
             progress.check()

@@ -96,5 +96,5 @@ def archive(dist: Path, licences: Path) -> None:
         return
     for path in (_LOGO, *(RESOURCES / "packaging" / "linux").iterdir()):
         shutil.copy(path, dist / "timberline")
-    tar = ["tar", "--owner=0", "--group=0", "--use-compress-program=xz -3 -T0", "-cf", f"{name}.tar.xz"]
+    tar = ["tar", "--owner=0", "--group=0", "--use-compress-program=xz -1 -T0", "-cf", f"{name}.tar.xz"]
     subprocess.run([*tar, "timberline"], cwd=dist, check=True)

@@ -9,7 +9,7 @@ from engine import RESOURCES
 
 BROKEN_SELF_TEST = """
 import main
-from engine.jit import kernel
+from engine.jit import bare_kernel
 from gui import self_test
 from gui.views.threshold import ThresholdView
 
@@ -21,7 +21,7 @@ ThresholdView.refresh = lambda _: 1 / 0
 
 def forgotten(): pass
 forgotten.__module__ = "engine.jit"
-kernel(forgotten)
+bare_kernel(forgotten)
 raise SystemExit(main.main(["--self-test"]))
 """
 
