@@ -21,8 +21,13 @@ def bare_kernel(function: Function) -> Function:
     return kernel_cache.cached(numba.njit(nogil=True, pipeline_class=ONE_PASS, **_BARE)(function))
 
 
+def subroutine(function: Function) -> Function:
+    """Compile a function that only kernels call. With no Python wrapper it compiles sooner."""
+    return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy")(function)
+
+
 def bare_subroutine(function: Function) -> Function:
-    """Compile a function that only kernels call. It is merged into them, so calling it costs nothing."""
+    """A `subroutine` that makes no array. It is merged into its callers, so calling it costs nothing."""
     compiled = numba.njit(no_cpython_wrapper=True, forceinline=True, pipeline_class=MERGED, **_BARE)(function)
     template = compiled.get_call_template
     # Or numba would compile it anew for every constant that is passed to it.
