@@ -10,7 +10,7 @@ from typing import Any
 
 from engine.arrays import Floats, Ints
 from engine.instructions import at
-from engine.jit import bare_subroutine
+from engine.jit import bare_subroutine, subroutine
 
 CLEARLY = 1 + 1e-11  # rounding must not break a tie, which goes to the earlier column
 NONE = -1
@@ -33,7 +33,7 @@ def _clears(bar: Floats, spread: float, near: float, far: float, least: float) -
     return False
 
 
-@bare_subroutine
+@subroutine
 def scan(histogram: Floats, order: Ints, begin: int, end: int, step: int, carried: int, rules: Any) -> int:
     """Move the slots order[begin:end:step] one by one to a side that starts with the slot `carried`, if any.
 

@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.boosting.scanning import CLEARLY, NONE, mass_of, scan
 from engine.instructions import at
-from engine.jit import bare_subroutine
+from engine.jit import bare_subroutine, subroutine
 from engine.trees.codes import LEFT, NO_SIDE, RIGHT
 
 # Grouping levels gains by luck in step with their number, so beyond this many the gain is scaled down.
@@ -20,7 +20,7 @@ def _gather(sums: Floats, histogram: Floats, slot: int, factor: float) -> None:
         sums[cell] += factor * histogram[at(slot * len(sums) + cell)]
 
 
-@bare_subroutine
+@subroutine
 def _order_levels(histogram: Floats, order: Ints, first: int, gap: int, channel: int, rules: Any) -> int:
     """List the node's levels from order[first] on, by their mean pull. Returns where they end."""
     sums, _, penalty, _ = rules
@@ -47,7 +47,7 @@ def _order_levels(histogram: Floats, order: Ints, first: int, gap: int, channel:
     return end
 
 
-@bare_subroutine
+@subroutine
 def _search(histogram: Floats, bins: Any, order: Ints, rules: Any) -> tuple[Any, ...]:
     """The best gain, its column, last place on the left and side for gaps, and what ordered the levels."""
     sums, bar, penalty, _ = rules
@@ -108,7 +108,7 @@ def _place_cut(histogram: Floats, bins: Any, column: int, last: int, channels: i
     return cut, last
 
 
-@bare_subroutine
+@subroutine
 def split_node(
     histogram: Floats, bins: Any, order: Ints, rules: Any, node: Any, sides: Ints, left: Floats
 ) -> None:

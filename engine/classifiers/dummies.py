@@ -22,16 +22,21 @@ class ByLevel:
 
     def __init__(self, design: Floats, dummies: Bools) -> None:
         self._dummies, self._others = np.flatnonzero(dummies), np.flatnonzero(~dummies)
-        self._rest = design.take(self._others, axis=1)
-        self._level = (design @ (np.cumsum(dummies) * dummies)).astype(np.int64)  # 0 for the reference
+        level = (design @ (np.cumsum(dummies) * dummies)).astype(np.int64)  # 0 for the reference
+        # With a level's rows side by side in each column, its sums are sums of runs.
+        self._order = np.argsort(level, kind="stable")
+        self._rest = design.T[self._others].take(self._order, axis=1)
+        self._levels, self._starts = np.unique(level[self._order], return_index=True)
 
     def cross_product(self, weights: Floats, progress: Progress) -> Floats:
-        dummies, others = self._dummies, self._others
+        dummies, others, weights = self._dummies, self._others, weights[self._order]
         total = np.zeros((len(dummies) + len(others),) * 2)
-        total[np.ix_(others, others)] = cross_product(self._rest, weights, progress)
-        for j, column in zip(others, self._rest.T, strict=True):
+        total[np.ix_(others, others)] = cross_product(self._rest.T, weights, progress)
+        by_level = np.zeros((len(others), len(dummies) + 1))
+        for sums, column in zip(by_level, self._rest, strict=True):
             progress.check()
-            total[j, dummies] = np.bincount(self._level, column * weights, len(dummies) + 1)[1:]
+            sums[self._levels] = np.add.reduceat(column * weights, self._starts)
+        total[np.ix_(others, dummies)] = by_level[:, 1:]
         total[dummies] = total[:, dummies].T
         total[dummies, dummies] = total[0, dummies]
         return total

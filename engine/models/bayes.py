@@ -9,7 +9,7 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.classifiers.algebra import BlockPredictor
 from engine.classifiers.classes import SeenClasses, counted_rows, seen_classes
-from engine.classifiers.coding import LEFT_OUT, standardise
+from engine.classifiers.coding import FARTHEST, LEFT_OUT, standardise
 from engine.classifiers.gaussians import (
     LEAST_SPREAD,
     PRIORS,
@@ -29,6 +29,7 @@ from engine.progress import Progress
 from engine.stored import Stored
 from engine.wording import quoted_list
 
+_CELLS_FOR_A_THREAD = 150_000  # on a smaller class, threads would mostly wait for each other
 UNSEEN_SHARE = 0.001  # as in e1071: a level that a class never showed does not rule it out
 
 
@@ -59,14 +60,18 @@ class NaiveBayes(BlockPredictor, Stored):
 
     def _predict_block(self, x: Floats) -> Floats:
         values = x if len(self.numbers) == x.shape[1] else x.take(self.numbers, axis=1)
-        gaps = np.isnan(values)
-        gappy = gaps.any()
         heights = self._log_variances
-        scores = np.empty((len(self.classes), len(x)))
+        scores, z = np.empty((len(self.classes), len(x))), np.empty(values.shape)
+        plain = True  # no gap, and no value so far out that it must be brought in
         for k, out in enumerate(scores):
-            z = standardise(values, self.means[k], self.spreads[k])
-            np.einsum("ij,ij->i", z, z, out=out)
-            out += heights[k].sum() - (np.einsum("ij,j->i", gaps, heights[k]) if gappy else 0)
+            if plain:
+                with np.errstate(over="ignore"):
+                    np.divide(np.subtract(values, self.means[k], out=z), self.spreads[k], out=z)
+                    plain = bool((np.einsum("ij,ij->i", z, z, out=out) < FARTHEST**2).all())
+            if not plain:
+                z = standardise(values, self.means[k], self.spreads[k])
+                np.einsum("ij,ij->i", z, z, out=out)
+            out += heights[k].sum() - (0 if plain else np.einsum("ij,j->i", np.isnan(values), heights[k]))
         scores = np.log(self.priors)[:, None] - scores / 2
         for j, shares in zip(self.categories, self.shares, strict=True):
             evidence = np.log(np.where(shares > 0, shares, UNSEEN_SHARE))
@@ -136,7 +141,9 @@ def _bells(data: Dataset, classes: SeenClasses, progress: Progress) -> tuple[Flo
         progress.check()
         return column_moments(data.x.take(rows, axis=0), weights[rows], progress)
 
-    own = parallel_map(moments, class_rows(classes.number(data.y)))
+    rows = class_rows(classes.number(data.y))
+    threaded = data.x.size >= _CELLS_FOR_A_THREAD * len(rows)
+    own = parallel_map(moments, rows) if threaded else [moments(some) for some in rows]
     means, spreads = np.array([m.mean for m in own]), np.array([m.spread_of_known for m in own])
     known = np.array([m.known for m in own])
     # Only a column that is flat in some class needs a look at all the rows.

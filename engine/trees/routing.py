@@ -13,7 +13,8 @@ from engine.trees.descent import descend
 from engine.trees.grove import Grove
 from engine.trees.tree import Split, Tree
 
-_ROWS_TOGETHER = 65_536
+_ROWS_TOGETHER = 16_384
+_NARROW = 32  # columns
 _NOTED_LEVELS = 1_024
 _ROOT = np.zeros(1, np.int64)
 _NO_TRAIL = np.zeros(0, np.int64)
@@ -55,8 +56,7 @@ def _descend(nodes: Tree, roots: Ints, x: Floats, rows: Ints, ends: Ints, trail:
     by_column = x.flags.f_contiguous
     flat = plain(x.T if by_column else x, np.float64).ravel()
     cells = (flat, 1, len(x)) if by_column else (flat, x.shape[1], 1)
-    # Rows stored one after the other fill the cache sooner than the few columns that a branch reads.
-    together = min(len(rows) + 1, _ROWS_TOGETHER if by_column else _ROWS_TOGETHER // 8)
+    together = min(len(rows) + 1, _ROWS_TOGETHER)
     scratch = (
         np.empty(2 * together, np.int32),
         np.empty(3 * together + 3, np.int64),
@@ -69,8 +69,13 @@ def _descend(nodes: Tree, roots: Ints, x: Floats, rows: Ints, ends: Ints, trail:
 
 
 def for_trees(x: Floats, trees: int) -> Floats:
-    """`x` stored column by column, which routes faster, if so many trees repay the copy."""
-    return np.asfortranarray(x, np.float64) if trees >= max(x.shape[1] // 4, 4) else x
+    """`x` stored column by column, which routes faster, if so many trees repay the copy.
+
+    A tall and narrow table is better left: it outgrows the cache, and a row's cells then come in one trip.
+    """
+    rows, width = x.shape
+    repaid = trees >= max(width // 4, 4) and (width > _NARROW or rows <= 2 * _ROWS_TOGETHER)
+    return np.asfortranarray(x, np.float64) if repaid else x
 
 
 def route(tree: Tree, x: Floats, rows: Ints | None = None) -> Ints:

@@ -5,14 +5,15 @@ import sys
 import time
 from functools import partial
 
-from tests.benchmarks import costs, page, window
+from tests.benchmarks import accuracy, costs, growth, page, window
 from tests.benchmarks.jobs import JOBS
 from tests.benchmarks.problems import NAMES, USUAL
 from tests.benchmarks.races import race
 
 QUICK = {"machine": costs.machine}
 HEAVY = {
-    "growth": costs.growth,
+    "accuracy": accuracy.over_splits,
+    "growth": growth.growth,
     "reading": costs.reading,
     "compiling": costs.compiling,
     "memory": costs.memory,

@@ -1,7 +1,6 @@
-"""What is not a race between learners: growth with the rows, reading files, memory and compiling."""
+"""What is not a race between learners: reading files, memory and compiling."""
 
 import copy
-import math
 import os
 import platform
 import re
@@ -10,7 +9,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import tracemalloc
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -23,19 +21,10 @@ from tests.benchmarks.entrants import ENTRANTS
 from tests.benchmarks.jobs import SCIKIT, US, settings
 from tests.benchmarks.page import duration, megabytes, table, times
 from tests.benchmarks.problems import generated
-from tests.benchmarks.timing import median_seconds, new_process, process_of
+from tests.benchmarks.timing import median_seconds, new_process
 from tests.support import data_path
 
-FEWER_ROWS, MORE_ROWS, MOST_ROWS, WIDTH = 20_000, 200_000, 1_000_000, 20
-GROWING = {
-    "tree": {},
-    "forest": {"trees": 10},
-    "adaboost": {},
-    "boosting": {},
-    "logistic": {},
-    "lda": {},
-    "bayes": {},
-}
+MOST_ROWS, WIDTH = 1_000_000, 20
 FOREST_TREES, TREES_BY_SCIKIT = 100, 10
 
 
@@ -49,32 +38,6 @@ def _peak():
     if sys.platform == "linux":  # where getrusage counts the parent's memory too
         return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text("utf-8"))[1])
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-
-
-def _cost_of_fit(model, rows):
-    data = generated(rows, WIDTH)
-    fit, _ = ENTRANTS[US](model, settings(model, data) | GROWING[model], data, data)
-    if rows == FEWER_ROWS:  # it comes first, and must not count the loading of code
-        fit(0)
-    tracemalloc.start()
-    fit(0)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    return median_seconds(partial(fit, 1)), peak
-
-
-def growth():
-    rows = []
-    for model in GROWING:
-        few, many = (process_of(US).submit(_cost_of_fit, model, n).result() for n in (FEWER_ROWS, MORE_ROWS))
-        cells = [
-            f"{text(before)} → {text(after)} (**{times(after / before)}**)"
-            for text, before, after in zip((duration, megabytes), few, many, strict=True)
-        ]
-        rows.append([model, *cells])
-    factor = MORE_ROWS / FEWER_ROWS
-    n_log_n = factor * math.log(MORE_ROWS) / math.log(FEWER_ROWS)
-    return table(["Model", f"Time (n log n is {times(n_log_n)})", f"Memory (n is {times(factor)})"], rows)
 
 
 def _write_files(folder):

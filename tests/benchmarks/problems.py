@@ -16,6 +16,8 @@ GENERATED = {
     "narrow": (50_000, 10_000, 5),
     "square": (2_000, 500, 300),
     "numbers": (20_000, 5_000, 12),
+    "fewer": (20_000, 1_000, 20),
+    "more": (200_000, 1_000, 20),
 }
 USUAL = ("spam", "letter", "churn", "tall", "wide", "concrete")
 NAMES = (*USUAL, "narrow", "square", "numbers", "titanic")
@@ -40,14 +42,15 @@ def generated(rows, width, regression=False):
 
 
 @cache
-def problem(name):
-    """Of a file, a fifth of the complete rows is held out."""
+def problem(name, split=0):
+    """Of a file, a fifth of the complete rows is held out: another fifth for each `split`."""
     if name in GENERATED:
         learning, held, width = GENERATED[name]
         data = generated(learning + held, width, name in REGRESSIONS)
     else:
         data = dataset(name)
-        data = data.take(np.random.default_rng(0).permutation(np.flatnonzero(~np.isnan(data.x).any(axis=1))))
+        complete = np.flatnonzero(~np.isnan(data.x).any(axis=1))
+        data = data.take(np.random.default_rng(split).permutation(complete))
         learning = len(data) * 4 // 5
     return Problem(data.take(np.arange(learning)), data.take(np.arange(learning, len(data))))
 

@@ -45,10 +45,10 @@ def new_process(who, **environment):
 process_of = cache(new_process)
 
 
-def runs(work):
+def runs(work, most=MOST):
     """Yields the seconds and the answer of `work(seed)`, for one seed after another."""
     spent = 0.0
-    for seed in range(1, MOST + 1):
+    for seed in range(1, most + 1):
         start = time.perf_counter()
         answer = work(seed)
         seconds = time.perf_counter() - start
@@ -63,20 +63,22 @@ def median_seconds(work):
 
 
 @cache
-def measure(who, model, name):
+def measure(who, model, name, split=0, most=MOST, **changes):
+    """In `most` runs or fewer, with any `changes` to the usual settings."""
+    task = who, model, name, split, most, changes
     time.sleep(_SETTLING)
     if who in IN_R:
-        return _in_r(who, model, name)
-    return process_of(who).submit(_in_python, who, model, name).result()
+        return _in_r(*task)
+    return process_of(who).submit(_in_python, *task).result()
 
 
-def _in_python(who, model, name):
-    training, held_out = problem(name)
+def _in_python(who, model, name, split, most, changes):
+    training, held_out = problem(name, split)
     if model == "roc":
         work = roc(who, training)
         area = work()[-1]
         return Result({"fit": [median_seconds(work)]}, [area])
-    given = settings(model, training)
+    given = settings(model, training) | changes
     # A small fit first, so that nobody is timed while importing or loading compiled code.
     few = training.take(np.arange(min(len(training), 2_000)))
     fit, predict = ENTRANTS[who](model, given | ({"trees": 2} if "trees" in given else {}), few, few)
@@ -94,7 +96,7 @@ def _in_python(who, model, name):
         result.seconds["predict"].append(time.perf_counter() - between)
         return fitted, scores
 
-    for _, (fitted, scores) in runs(fit_and_predict):
+    for _, (fitted, scores) in runs(fit_and_predict, most):
         result.qualities.append(quality(scores, held_out))
         if model == "tree":
             table = fitted.cp_table
@@ -102,11 +104,11 @@ def _in_python(who, model, name):
     return result
 
 
-def _in_r(who, model, name):
-    training, held_out = problem(name)
+def _in_r(who, model, name, split, most, changes):
+    training, held_out = problem(name, split)
     columns = (*training.schema.predictors, training.schema.target)
-    numbers = settings(model, training) | {"rows": len(training), "threads": CORES}
-    numbers |= {"enough": ENOUGH, "longest": LONGEST, "fewest": FEWEST, "most": MOST}
+    numbers = settings(model, training) | changes | {"rows": len(training), "threads": CORES}
+    numbers |= {"enough": ENOUGH, "longest": LONGEST, "fewest": FEWEST, "most": most}
     with tempfile.TemporaryDirectory() as folder:
 
         def give(file, values):
