@@ -16,7 +16,8 @@ class OneTreeView(View):
         super().__init__(workspace)
         self.member = TreeNumber()
         self.member.valueChanged.connect(self._choose_member)
-        self.member_picker = boxed(row(Label("Tree", role="muted"), self.member, spacing=4))
+        self.member_label = Label("Tree", role="muted")
+        self.member_picker = boxed(row(self.member_label, self.member, spacing=4))
 
     @property
     def tree_name(self) -> str:

@@ -311,6 +311,12 @@ def test_the_tallest_step_fits_a_projector_with_its_answer_under_its_question(ap
     assert player.page.outcome.y() > player.page.asking.y()
 
 
+def test_a_tree_of_an_ensemble_fits_a_small_projector(app):
+    theme.choose(presenting=True)
+    app.window.resize(1024, 768)
+    assert is_whole(app, start(app, 12), "tree")
+
+
 def test_a_clicker_shows_each_answer_before_it_goes_on(app):
     player = start(app, 3, 6)
     theme.choose(presenting=True)

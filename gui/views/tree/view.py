@@ -40,6 +40,7 @@ class TreeView(OneTreeView):
         self.depths.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.wide = IconButton("columns", "Hide or show the side panel", self.redraw)
         self.wide.setCheckable(True)
+        self.member_label.hide()  # the title says it, and a small projector has no room for both
         self.card = Card(
             "", self.canvas, self.member_picker, self.depths, self.canvas.zoom_buttons(), self.wide
         )
