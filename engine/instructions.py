@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 # Numba checks every signed index for a negative value. Hot loops skip that by indexing with these.
 at: Any = np.uint64
 
-LANES = 32
+LANES = 16
 
 _INT32 = ir.IntType(32)
 
@@ -41,16 +42,24 @@ def add_pair(_context: Any, array: Any, index: Any, first: Any, second: Any) -> 
 
 
 @intrinsic
-def lanes_below(_context: Any, array: Any, index: Any, limit: Any, wanted: Any) -> Any:
-    """How many of the LANES int32 cells from `index` on are below the limit. `wanted` has a bit for each."""
+def count_lower(_context: Any, array: Any, index: Any, count: Any, results: Any) -> Any:
+    """For each of the LANES int32 cells from `index` on, how many of the array's first `count` are lower.
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        limits = _vector(builder, [arguments[2]] * LANES)
-        cells = builder.load(_pointer(context, builder, signature, arguments, limits.type), align=4)
-        below = builder.bitcast(builder.icmp_signed("<", cells, limits), ir.IntType(LANES))
-        return builder.ctpop(builder.and_(below, arguments[3]))
+    The answers go to the same cells of `results`.
+    """
 
-    return types.uint32(array, types.uint64, types.int32, types.uint32), generate
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        kind = ir.VectorType(_INT32, LANES)
+        cells = builder.load(_pointer(context, builder, signature, arguments, kind), align=4)
+        lower = cgutils.alloca_once_value(builder, kind(None))
+        with cgutils.for_range(builder, arguments[2]) as loop:
+            other = builder.load(_pointer(context, builder, signature, (arguments[0], loop.index), _INT32))
+            is_lower = builder.icmp_signed("<", _vector(builder, [other] * LANES), cells)
+            builder.store(builder.add(builder.load(lower), builder.zext(is_lower, kind)), lower)
+        answers = _pointer(context, builder, signature, (arguments[3], arguments[1]), kind)
+        builder.store(builder.load(lower), answers, align=4)
+
+    return types.void(array, types.uint64, types.int64, array), generate
 
 
 @intrinsic

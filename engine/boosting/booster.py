@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
-from engine.boosting.packing import first_trees
 from engine.data.dataset import Dataset
 from engine.data.schema import Schema
 from engine.models.abilities import GrowingErrors
@@ -44,7 +43,7 @@ class Booster(Stored):
         """The model that a fit with so many rounds gives."""
         if stages >= self.stages:
             return self
-        grove = first_trees(self.grove, stages * self.per_round)
+        grove = self.grove.first(stages * self.per_round)
         return replace(self, grove=grove, importance=grove.nodes.importance(len(self.importance)), notes=())
 
     def totals(self, x: Floats, stages: int) -> Floats:

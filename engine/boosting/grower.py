@@ -35,6 +35,7 @@ class Work(NamedTuple):
     histograms: Floats  # blocks by buffers by cells
     pool: Floats
     order: Ints  # the slots in the order that they are scanned
+    means: Floats  # by slot: the mean pull of a category's level
     scratch: Floats  # the worth that a split must beat, then one side's running sums
 
 
@@ -90,6 +91,7 @@ class Grower:
             histograms=np.empty((blocks, 2 * depth - 1, cells)),
             pool=np.empty(cells),
             order=np.arange(bins.first[-1], dtype=np.int64),
+            means=np.empty(bins.first[-1]),
             scratch=np.zeros(1 + 2 * channels),
         )
         self.pairs, self.ends, self._state = self._work.pairs, self._work.ends, self._work.state[0]

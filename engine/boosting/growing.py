@@ -115,7 +115,7 @@ def _list_levels(work: Any, node: int, codes: int) -> None:
 def _choose_splits(bins: Any, work: Any) -> None:
     """Search the nodes that have just been summed, then add children until some need histograms."""
     state, nodes, sums = work.state[0], work.nodes, work.sums
-    rules = (work.scratch[1:], work.scratch[:1], work.limits[0], work.limits[1])
+    rules = (work.scratch[1:], work.scratch[:1], work.means, work.limits[0], work.limits[1])
     for node in range(state.count - 1, max(state.count - 3, -1), -1):
         histogram = work.histograms[0, _buffer(nodes, node)]
         for block in range(1, len(work.histograms)):

@@ -9,8 +9,6 @@ from engine.trees.codes import LEVELS
 from engine.trees.grove import Grove
 from engine.trees.tree import Tree
 
-_BY_NODE = ("left", "variable", "cut", "test", "missing", "label", "value", "improvement")
-
 
 def pack(saplings: Sequence[Sapling]) -> Grove:
     sizes = np.array([len(sapling.value) for sapling in saplings], np.int64)
@@ -30,9 +28,3 @@ def pack(saplings: Sequence[Sapling]) -> Grove:
         improvement=nodes["gain"] * np.repeat([sapling.gain_unit for sapling in saplings], sizes),
     )
     return Grove(tree, roots)
-
-
-def first_trees(grove: Grove, count: int) -> Grove:
-    """Fewer than all the trees of a packed grove, sharing its memory."""
-    by_node = {name: getattr(grove.nodes, name)[: grove.roots[count]] for name in _BY_NODE}
-    return Grove(Tree(levels=grove.nodes.levels, **by_node), grove.roots[:count])

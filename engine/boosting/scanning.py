@@ -39,7 +39,7 @@ def scan(histogram: Floats, order: Ints, begin: int, end: int, step: int, carrie
 
     Returns the place in `order` that raised the bar last, or NONE.
     """
-    sums, bar, penalty, least_mass = rules
+    sums, bar, _, penalty, least_mass = rules
     channels = len(sums) // 2
     both, least = mass_of(histogram, 0, channels) + 2 * penalty, least_mass + penalty
     near = penalty + (mass_of(histogram, carried, channels) if carried else 0.0)

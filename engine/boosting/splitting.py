@@ -9,6 +9,7 @@ from engine.boosting.scanning import CLEARLY, NONE, mass_of, scan
 from engine.instructions import at
 from engine.jit import bare_subroutine, subroutine
 from engine.trees.codes import LEFT, NO_SIDE, RIGHT
+from engine.trees.placing import midpoint, sort_by_score
 
 # Grouping levels gains by luck in step with their number, so beyond this many the gain is scaled down.
 _FREE_LEVELS = 8
@@ -23,42 +24,29 @@ def _gather(sums: Floats, histogram: Floats, slot: int, factor: float) -> None:
 @subroutine
 def _order_levels(histogram: Floats, order: Ints, first: int, gap: int, channel: int, rules: Any) -> int:
     """List the node's levels from order[first] on, by their mean pull. Returns where they end."""
-    sums, _, penalty, _ = rules
+    sums, _, means, penalty, _ = rules
     channels = len(sums) // 2
     end = first
     for slot in range(first, gap):
-        if mass_of(histogram, slot, channels) > 0:
-            order[end] = slot
+        mass = mass_of(histogram, slot, channels)
+        if mass > 0:
+            order[end], means[slot] = slot, histogram[2 * (slot * channels + channel)] / (mass + penalty)
             end += 1
-    stride = end - first
-    while stride > 1:  # Shell's sort
-        stride = max(stride // 3, 1)
-        for place in range(first + stride, end):
-            slot, hole = order[place], place
-            key = histogram[2 * (slot * channels + channel)] / (mass_of(histogram, slot, channels) + penalty)
-            while hole - stride >= first:
-                other = order[hole - stride]
-                pull = histogram[2 * (other * channels + channel)]
-                if pull / (mass_of(histogram, other, channels) + penalty) <= key:
-                    break
-                order[hole] = other
-                hole -= stride
-            order[hole] = slot
+    sort_by_score(order[first:end], means)
     return end
 
 
 @subroutine
 def _search(histogram: Floats, bins: Any, order: Ints, rules: Any) -> tuple[Any, ...]:
     """The best gain, its column, last place on the left and side for gaps, and what ordered the levels."""
-    sums, bar, penalty, _ = rules
+    sums, bar, _, penalty, _ = rules
     channels = len(sums) // 2
     whole, squares = mass_of(histogram, 0, channels) + penalty, 0.0
     for k in range(channels):
         squares += histogram[2 * k] * histogram[2 * k]
     both = whole + penalty
-    no_gain = squares * (
-        both / whole * CLEARLY - 1
-    )  # the score of a split that is worth just what its node is
+    # The score of a split that is worth just what its node is.
+    no_gain = squares * (both / whole * CLEARLY - 1)
     best, chosen, last, gap_side, ordered_by = 0.0, NONE, NONE, NO_SIDE, 0
     for column in range(len(bins.skipped)):
         first, gap, unordered = bins.first[column], bins.first[column + 1] - 1, bins.unordered[column]
@@ -84,12 +72,6 @@ def _search(histogram: Floats, bins: Any, order: Ints, rules: Any) -> tuple[Any,
 
 
 @bare_subroutine
-def _midpoint(below: float, above: float) -> float:
-    middle = below / 2 + above / 2
-    return middle if middle > below else above
-
-
-@bare_subroutine
 def _place_cut(histogram: Floats, bins: Any, column: int, last: int, channels: int) -> tuple[float, int]:
     """A cut halfway between the node's own values, as CART has it, and the last slot to its left."""
     first, gap = bins.first[column], bins.first[column + 1] - 1
@@ -100,11 +82,11 @@ def _place_cut(histogram: Floats, bins: Any, column: int, last: int, channels: i
         above += 1
     if last < first or above == gap:
         return np.inf, gap - 1
-    cut = _midpoint(bins.high[last], bins.low[above])
+    cut = midpoint(bins.high[last], bins.low[above])
     while last + 1 < above and bins.high[last + 1] < cut:
         last += 1
     if bins.low[last + 1] < cut:  # inside a bin, whose other rows must all go one way
-        cut = _midpoint(bins.high[last], bins.low[last + 1])
+        cut = midpoint(bins.high[last], bins.low[last + 1])
     return cut, last
 
 

@@ -56,5 +56,13 @@ class Grove(Stored):
         index = range(len(self))[index]
         root = int(self.roots[index])
         span = slice(root, self.roots[index + 1] if index + 1 < len(self) else None)
+        return self._part(span, np.maximum(self.nodes.left[span] - root, 0))
+
+    def first(self, count: int) -> "Grove":
+        """Fewer than all the trees, sharing their memory."""
+        span = slice(self.roots[count])
+        return Grove(self._part(span, self.nodes.left[span]), self.roots[:count])
+
+    def _part(self, span: slice, left: Ints) -> Tree:
         own = {name: array[span] for name in _BY_NODE if (array := getattr(self.nodes, name)) is not None}
-        return Tree(np.maximum(self.nodes.left[span] - root, 0), levels=self.nodes.levels, **own)
+        return Tree(left, levels=self.nodes.levels, **own)

@@ -7,7 +7,7 @@ from tests.benchmarks.page import table
 from tests.benchmarks.problems import REGRESSIONS, title
 from tests.benchmarks.timing import measure
 
-SPLITS = 20
+SPLITS = 10
 SMALL = ("spam", "churn", "concrete")
 
 

@@ -8,6 +8,7 @@ from engine.jit import bare_subroutine
 from engine.trees.codes import LEFT, RIGHT
 from engine.trees.growing.impurity import parted_impurity
 from engine.trees.growing.records import AXIS, HALF, HIGH_SUMS, POSITION, Record, Records
+from engine.trees.placing import sort_by_score
 
 _POWER_STEPS = 12
 _LEVELS_LIKE_A_NUMBER = 4
@@ -99,19 +100,7 @@ def rank_by_score(keys: Ints, runs: Records, two_groups: bool, spare: Ints, orde
     """Rewrite the keys with the levels ranked by score, then by level. Each score becomes that rank."""
     for k in range(len(runs)):
         order[at(k)] = k
-    gap = len(runs)
-    while gap > 1:  # Shell sort
-        gap = gap // 3 if gap > 11 else 1
-        for k in range(gap, len(runs)):
-            moving, place = order[at(k)], k
-            while place >= gap:
-                other = order[at(place - gap)]
-                ahead = runs[at(other)].score - runs[at(moving)].score
-                if ahead < 0 or (ahead == 0 and other < moving):
-                    break
-                order[at(place)] = other
-                place -= gap
-            order[at(place)] = moving
+    sort_by_score(order[: len(runs)], runs.score)
     stop = 1
     for k in range(len(runs)):
         run = runs[at(order[at(k)])]

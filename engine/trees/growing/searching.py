@@ -18,6 +18,7 @@ from engine.trees.growing.categories import (
 from engine.trees.growing.impurity import measure
 from engine.trees.growing.records import HALF, KNOWN_SUMS, NODE_SUMS, POSITION, Bench, Record, Records, Sample
 from engine.trees.growing.scanning import TIE, scan
+from engine.trees.placing import midpoint
 
 
 @bare_subroutine
@@ -33,9 +34,7 @@ def set_cut(found: Record, values: Floats, column: Record, keys: Ints, place: in
     below, above = keys[at(place - 1)] >> HALF, keys[at(place)] >> HALF
     found.test, found.rank_cut, found.cut = BELOW_LEFT if low_left else BELOW_RIGHT, above, math.inf
     if above < column.distinct:
-        low, high = values[at(column.start + below)], values[at(column.start + above)]
-        middle = low / 2 + high / 2
-        found.cut = middle if low < middle <= high else high  # neighbouring floats have no middle
+        found.cut = midpoint(values[at(column.start + below)], values[at(column.start + above)])
 
 
 @bare_subroutine

@@ -1,17 +1,17 @@
 """Sorting a node's keys, which stand from place 1 up to `stop`."""
 
 from engine.arrays import Ints
-from engine.instructions import LANES, at, lanes_below
+from engine.instructions import LANES, at, count_lower
 from engine.jit import bare_subroutine
 from engine.trees.growing.records import HALF, RADIX_BITS
 
-_PLACE_BITS = 7
+_MOST_COUNTED, _PLACE_BITS = 96, 7
 
 
 @bare_subroutine
 def can_sort_by_counting(stop: int, ranks: int) -> bool:
     """Only a few keys repay it, and a rank and a place must fit 31 bits together."""
-    return (stop <= 3 * LANES) & (ranks < 1 << 31 - _PLACE_BITS)
+    return (stop <= _MOST_COUNTED) & (ranks < 1 << 31 - _PLACE_BITS)
 
 
 @bare_subroutine
@@ -21,13 +21,11 @@ def sort_by_counting(keys: Ints, stop: int, spare: Ints, short: Ints) -> None:
     for i in range(count):
         spare[at(i)] = key = keys[at(i + 1)]
         short[at(i)] = key >> HALF << _PLACE_BITS | i
-    last = count - 1 & -LANES
-    in_last = (1 << count - last) - 1
+    places = short[_MOST_COUNTED:]
+    for first in range(0, count, LANES):
+        count_lower(short, first, count, places)
     for i in range(count):
-        place, first = 1 + lanes_below(short, last, short[at(i)], in_last), 0
-        while first < last:
-            place, first = place + lanes_below(short, first, short[at(i)], -1), first + LANES
-        keys[at(place)] = spare[at(i)]
+        keys[at(1 + places[at(i)])] = spare[at(i)]
 
 
 @bare_subroutine
