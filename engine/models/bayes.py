@@ -30,6 +30,7 @@ from engine.stored import Stored
 from engine.wording import quoted_list
 
 _CELLS_FOR_A_THREAD = 150_000  # on a smaller class, threads would mostly wait for each other
+_CACHED_CELLS = 100_000
 UNSEEN_SHARE = 0.001  # as in e1071: a level that a class never showed does not rule it out
 
 
@@ -58,10 +59,10 @@ class NaiveBayes(BlockPredictor, Stored):
     def _log_variances(self) -> Floats:
         return 2 * (np.log(self.spreads) - np.log(self.spreads.max(axis=0)))
 
-    def _predict_block(self, x: Floats) -> Floats:
-        values = x if len(self.numbers) == x.shape[1] else x.take(self.numbers, axis=1)
+    def _surprises(self, values: Floats) -> Floats:
+        """Classes by rows: minus twice the log density of the numbers, but for a constant."""
         heights = self._log_variances
-        scores, z = np.empty((len(self.classes), len(x))), np.empty(values.shape)
+        scores, z = np.empty((len(self.classes), len(values))), np.empty(values.shape)
         plain = True  # no gap, and no value so far out that it must be brought in
         for k, out in enumerate(scores):
             if plain:
@@ -72,6 +73,13 @@ class NaiveBayes(BlockPredictor, Stored):
                 z = standardise(values, self.means[k], self.spreads[k])
                 np.einsum("ij,ij->i", z, z, out=out)
             out += heights[k].sum() - (0 if plain else np.einsum("ij,j->i", np.isnan(values), heights[k]))
+        return scores
+
+    def _predict_block(self, x: Floats) -> Floats:
+        values = x if len(self.numbers) == x.shape[1] else x.take(self.numbers, axis=1)
+        # A block of a very wide table is too large for the cache.
+        parts = np.array_split(values, values.size // _CACHED_CELLS + 1)
+        scores = np.concatenate([self._surprises(part) for part in parts], axis=1)
         scores = np.log(self.priors)[:, None] - scores / 2
         for j, shares in zip(self.categories, self.shares, strict=True):
             evidence = np.log(np.where(shares > 0, shares, UNSEEN_SHARE))
@@ -99,10 +107,10 @@ class NaiveBayes(BlockPredictor, Stored):
 def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> NaiveBayes:
     progress.check()
     data = counted_rows(data)
-    classes, names = seen_classes(data), np.array(data.schema.names, object)
+    classes, columns = seen_classes(data), data.schema.predictors
     priors = class_priors(data, classes, params["priors"])
-    is_category = np.array([column.is_category for column in data.schema.predictors], bool)
-    means, spreads, varies, widened = _bells(data, classes, progress)
+    is_category = np.array([bool(column.levels) for column in columns], bool)
+    means, spreads, varies, widened, gappy = _bells(data, classes, progress)
     numbers, categories = np.flatnonzero(varies & ~is_category), np.flatnonzero(varies & is_category)
     shares = []
     for j in categories:
@@ -110,14 +118,11 @@ def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> NaiveB
         counts = level_counts(data, int(j))[classes.positions]
         counts[counts.sum(axis=1) == 0] = row_shares(counts.sum(axis=0, keepdims=True))
         shares.append(row_shares(counts + params["laplace"] * counts.any(axis=0)))
-    holed = [j for j, table in zip(categories, shares, strict=True) if (table.any(0) & ~table.all(0)).any()]
+    holed = np.zeros(len(columns), bool)
+    holed[categories] = [(table.any(0) & ~table.all(0)).any() for table in shares]
 
-    gaps = np.isnan(data.x)
     sentences = [
-        (
-            gaps.any(axis=0) & varies if gaps.any() else [],
-            "Gaps in {} are skipped: a row is judged on the rest.",
-        ),
+        (gappy & varies, "Gaps in {} are skipped: a row is judged on the rest."),
         (~varies, LEFT_OUT),
         (widened & varies & ~is_category, f"Constant within a class: {{}}. The spread there {WIDENED}."),
         (
@@ -126,15 +131,19 @@ def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> NaiveB
         ),
     ]
     notes = [
-        text.format(quoted_list(names[which].tolist())) for which, text in sentences if len(names[which])
+        text.format(quoted_list([columns[j].name for j in np.flatnonzero(which)]))
+        for which, text in sentences
+        if which.any()
     ]
     notes += classes.notes(data.schema)
     bells = means[:, numbers], spreads[:, numbers]
     return NaiveBayes(classes, priors, numbers, *bells, categories, tuple(shares), tuple(notes))
 
 
-def _bells(data: Dataset, classes: SeenClasses, progress: Progress) -> tuple[Floats, Floats, Bools, Bools]:
-    """Means and standard deviations, classes by columns; which columns vary; and which had to be widened."""
+def _bells(
+    data: Dataset, classes: SeenClasses, progress: Progress
+) -> tuple[Floats, Floats, Bools, Bools, Bools]:
+    """Means and standard deviations, classes by columns; which columns vary, were widened and have gaps."""
     weights = data.row_weights
 
     def moments(rows: Ints) -> Moments:
@@ -152,7 +161,7 @@ def _bells(data: Dataset, classes: SeenClasses, progress: Progress) -> tuple[Flo
     means[:, flat] = np.where(known[:, flat] > 0, means[:, flat], overall.mean)
     stand_in = overall.spread_of_known * np.where(known[:, flat] > 1, LEAST_SPREAD, 1)
     spreads[:, flat] = np.where(spreads[:, flat] > 0, spreads[:, flat], stand_in)
-    return means, spreads, spreads.min(axis=0) > 0, flat
+    return means, spreads, spreads.min(axis=0) > 0, flat, known.sum(axis=0) < len(data)
 
 
 BAYES = Learner(
