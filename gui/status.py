@@ -6,9 +6,10 @@ from PySide6.QtCore import QTimer, Signal, Slot
 from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
 
 from engine.wording import counted
+from gui.marks import NO_MARKS
 from gui.text import button_text, tooltip
 from gui.widgets.controls import Label, ShortLabel, boxed, button, row
-from gui.workspace import NO_MARKS, Workspace
+from gui.workspace import Workspace
 
 # Work that ends sooner than this never shows a bar.
 _QUIET_MS = 120

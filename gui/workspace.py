@@ -1,36 +1,25 @@
 """The only mutable state. Views read it, ask it for changes and follow its signals."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from engine.analysis import Analysis, ModelEntry, Project
-from engine.arrays import Ints
 from engine.carrying import carried_to
 from engine.data.choices import Choices
 from engine.data.prepare import Prepared, prepare
+from engine.data.schema import Column
 from engine.data.table import Table
 from engine.evaluation.decision import threshold_for
 from engine.progress import Progress
 from engine.run import PROBABILITIES, Partition, Predictions, Run, Spec
 from gui.fits import Fit, Fits
 from gui.history import History
+from gui.marks import NO_MARKS, Marks
 from gui.turns import steps_waiting
 from gui.worker import Job, Worker
-
-
-@dataclass(frozen=True, eq=False)
-class Marks:
-    """Rows picked in one view, which the others show too."""
-
-    row_ids: Ints
-    description: str = ""
-
-
-NO_MARKS = Marks(np.empty(0, np.int64))
 
 
 class Workspace(QObject):
@@ -199,9 +188,14 @@ class Workspace(QObject):
         """New choices, perhaps of a new table. They take effect only if they give usable data."""
         assert self.analysis
         source = (self.analysis.table if table is None else table, choices)
+        now, known = self.analysis, self.prepared
 
-        def usable(prepared: Prepared) -> None:
-            before = (self.prepared or prepared).data.schema.target
+        def work(progress: Progress) -> tuple[Column, Prepared]:
+            before = (known or prepare(now.table, now.choices, progress.quiet())).data.schema.target
+            return before, prepare(*source, progress)
+
+        def usable(found: tuple[Column, Prepared]) -> None:
+            before, prepared = found
             models, note = carried_to(self.models, before, prepared.data.schema.target)
             if source != self._prepared_from:
                 self._adopt(source, prepared)
@@ -209,7 +203,7 @@ class Workspace(QObject):
             if note:
                 self.failed.emit(note)
 
-        self._in_background("Preparing the data", lambda progress: prepare(*source, progress), usable)
+        self._in_background("Preparing the data", work, usable)
         self._asked = source
 
     def add_model(self, spec: Spec, name: str = "") -> int:

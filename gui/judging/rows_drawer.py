@@ -7,12 +7,13 @@ from PySide6.QtCore import Signal
 from engine.arrays import Ints
 from engine.run import Predictions, Run
 from engine.wording import counted, fixed, number
+from gui.marks import NO_MARKS, Marks
 from gui.theme import theme
 from gui.widgets.card import Card
 from gui.widgets.controls import IconButton
 from gui.widgets.rows_table import RowsTable
 from gui.widgets.table import Cell
-from gui.workspace import NO_MARKS, Marks, Workspace
+from gui.workspace import Workspace
 
 
 class RowsDrawer(Card):

@@ -9,10 +9,11 @@ from string import Template
 from PySide6.QtCore import QSize, Qt
 
 from engine.project.description import Rows
+from gui.colours import LIGHT
 from gui.report.pictures import Picture
 from gui.report.sizes import LINE_WIDTH
 from gui.text import escaped
-from gui.theme import LIGHT, theme
+from gui.theme import theme
 
 PAGE_WIDTH = 660  # pixels, at 96 to the inch
 _SCALE = (PAGE_WIDTH - 6) / LINE_WIDTH

@@ -16,10 +16,11 @@ from PySide6.QtGui import (
 )
 
 from engine import __version__
+from gui.colours import LIGHT
 from gui.export.figure import SCREEN_DPI
 from gui.report.markup import PAGE_WIDTH
 from gui.report.pictures import Recordings
-from gui.theme import LIGHT, theme
+from gui.theme import theme
 
 _TOP, _BOTTOM = 60, 76
 _ROWS_KEPT_TOGETHER = 10

@@ -5,6 +5,7 @@ import numpy as np
 from engine.ensembles.bootstrap import MOST_DRAWS, Bag, bag_of, shares_drawn
 from engine.trees.abilities import Bagged
 from engine.wording import counted, percent
+from gui.marks import Marks
 from gui.theme import faded, theme
 from gui.view import View
 from gui.widgets.card import Card
@@ -15,7 +16,7 @@ from gui.widgets.ranked_bars import RankedBars, Series
 from gui.widgets.stage_plot import StagePlot
 from gui.widgets.tile_grid import Tile, TileGrid
 from gui.widgets.tree_number import TreeNumber
-from gui.workspace import Marks, Workspace
+from gui.workspace import Workspace
 
 _MOST_TILES = 1_000
 _GROUPS = ["Never", "Once", "Twice", *(f"{times} times" for times in range(3, MOST_DRAWS)), "More"]

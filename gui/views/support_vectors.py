@@ -6,6 +6,7 @@ from engine.classifiers.abilities import HasSupportVectors
 from engine.maps.scatter import Scatter
 from engine.pictures.margin import Margin, margin
 from engine.wording import counted, percent, quoted
+from gui.marks import Marks
 from gui.theme import faded, theme
 from gui.view import View
 from gui.widgets.card import Card
@@ -14,7 +15,7 @@ from gui.widgets.controls import button, row
 from gui.widgets.legend import Key
 from gui.widgets.pair_plot import PairPlot
 from gui.widgets.plot import SOLID
-from gui.workspace import Marks, Workspace
+from gui.workspace import Workspace
 
 _FAINT = 0.22
 

@@ -18,11 +18,12 @@ from gui.judging.matrix_card import MatrixCard
 from gui.judging.metric_list import MetricList
 from gui.judging.rows_drawer import RowsDrawer
 from gui.judging.score_plots import ScoresPlot
+from gui.marks import Marks
 from gui.theme import theme
 from gui.widgets.card import Card
 from gui.widgets.controls import Label, Picker, column, row, rule
 from gui.widgets.glossary import TermLabel
-from gui.workspace import Marks, Workspace
+from gui.workspace import Workspace
 
 _CELL_TITLES = {
     "tn": "True negatives",

@@ -6,7 +6,8 @@ import pytest
 from PySide6.QtGui import QColor, QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication
 
-from gui.theme import DARK, LIGHT, theme
+from gui.colours import DARK, LIGHT
+from gui.theme import theme
 from gui.widgets.card import Card
 from tests.gui.dialogs import answering, choose, file_menu
 

@@ -12,8 +12,9 @@ from engine.models.registry import learners
 from engine.run import BALANCE, CALIBRATE
 from gui.about import About
 from gui.appearance import remembered_appearance
+from gui.colours import DARK
 from gui.faults import Faults, log_path
-from gui.theme import DARK, theme
+from gui.theme import theme
 from gui.widgets.glossary import Glossary, TermLabel
 
 CTRL = Qt.KeyboardModifier.ControlModifier

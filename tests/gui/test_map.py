@@ -7,8 +7,8 @@ from engine.folds import Method, Validation
 from engine.maps.generated import GeneratedTable
 from engine.models.registry import learners
 from engine.run import Spec
+from gui.marks import Marks
 from gui.widgets.generator_bar import start_generated
-from gui.workspace import Marks
 
 LEFT = Qt.MouseButton.LeftButton
 

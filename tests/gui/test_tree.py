@@ -6,9 +6,9 @@ from PySide6.QtGui import QImage, QPainter, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from gui.marks import Marks
 from gui.widgets.tree_drawing import cards
 from gui.widgets.tree_drawing.camera import Detail
-from gui.workspace import Marks
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 

@@ -242,3 +242,16 @@ def test_a_picture_of_the_last_table_takes_no_clicks(app):
     app.settle()
     assert app.host.view.isVisible()
     assert app.host.view.isEnabled()
+
+
+def test_costs_do_not_pass_to_a_target_chosen_straight_after_an_undo(app):
+    app.open("titanic")
+    workspace = app.workspace
+    workspace.set_params("Costs", loss=((0, 1), (4, 0)))
+    app.pick(app.sidebar.question.target, "sex")
+    by_sex = workspace.choices
+    workspace.history.undo()
+    assert workspace.prepared is None and workspace.entry.spec.params
+    workspace.change_data("Change target", by_sex)
+    app.settle()
+    assert workspace.run.spec.params == {}

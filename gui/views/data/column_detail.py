@@ -8,12 +8,13 @@ from engine.data.limits import MOST_LEVELS
 from engine.data.prepare import Prepared
 from engine.data.schema import Kind
 from engine.data.uses import Use, with_use
+from gui.marks import NO_MARKS, Marks
 from gui.views.data.column_list import why
 from gui.views.data.dialogs import OrderDialog, TwoClassDialog
 from gui.views.data.distribution_plot import DistributionPlot
 from gui.widgets.card import Card
 from gui.widgets.controls import Label, Picker, Segments, ShortLabel, button, column, row
-from gui.workspace import NO_MARKS, Marks, Workspace
+from gui.workspace import Workspace
 
 
 class ColumnDetail(Card):

@@ -9,13 +9,13 @@ from engine.arrays import Bools, Ints
 from engine.data.browsing import sorted_rows
 from engine.data.prepare import Prepared
 from engine.wording import counted
+from gui.marks import NO_MARKS
 from gui.theme import theme
 from gui.view import View
 from gui.widgets.card import Card
 from gui.widgets.controls import Segments
 from gui.widgets.table import Cell, TableView
 from gui.widgets.table_cells import table_cell
-from gui.workspace import NO_MARKS
 
 
 class Rows(Card):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from engine.maps.scatter import Scatter
 from engine.maps.surface import Rule
 from engine.wording import counted, number, quoted
+from gui.marks import Marks
 from gui.views.map.panel import Panel
-from gui.workspace import Marks
 
 
 def reading(scatter: Scatter, rules: Sequence[Rule], rings: bool, sliced: bool) -> str:

@@ -10,11 +10,12 @@ from engine.maps.scatter import Scatter
 from engine.maps.surface import Rule
 from engine.selecting import largest
 from engine.wording import number, percent
+from gui.marks import NO_MARKS, Marks
 from gui.text import capitalised, tooltip
 from gui.theme import theme
 from gui.widgets.map_grid import MapCard
 from gui.worker import Job
-from gui.workspace import NO_MARKS, Marks, Workspace
+from gui.workspace import Workspace
 
 _SHORTEST_DRAG = 6  # pixels
 

@@ -11,6 +11,7 @@ from engine.trees.cuts import cuts_of
 from engine.trees.explaining import NodeAccount, account_of
 from engine.trees.study import Study
 from engine.wording import counted, quoted
+from gui.marks import NO_MARKS, Marks
 from gui.theme import theme
 from gui.tree_parts.one_tree_view import OneTreeView
 from gui.views.tree.node import NodePanel
@@ -19,7 +20,7 @@ from gui.views.tree.root_help import RootHelp
 from gui.widgets.card import Card
 from gui.widgets.controls import GAP, IconButton, Picker, row
 from gui.widgets.tree_drawing import TreeCanvas
-from gui.workspace import NO_MARKS, Marks, Workspace
+from gui.workspace import Workspace
 
 _PANEL_WIDTH, _PANEL_SHARE = 356, 0.3
 _MOST_DEPTHS_OFFERED = 40
