@@ -34,7 +34,10 @@ def shortened(text: str, metrics: QFontMetrics, width: float) -> str:
     if plain == text or not (condition := _CONDITION.fullmatch(text)):
         return plain
     name, answer = condition.groups()
-    answer = cut(answer, max(width - metrics.horizontalAdvance(name) - 2, 0.6 * width))
+    if answer.startswith(" ="):  # a label may be cut, but part of a number would mislead
+        answer = cut(answer, max(width - metrics.horizontalAdvance(name) - 2, 0.6 * width))
+    elif metrics.horizontalAdvance("…" + answer) > width:
+        return cut(name, width)
     return cut(name, width - metrics.horizontalAdvance(answer)) + answer
 
 

@@ -92,7 +92,7 @@ class Matrix(QWidget):
 
     def _name_width(self) -> int:
         widest = max(map(QFontMetrics(theme.font(12)).horizontalAdvance, [*self._names, "Total"]))
-        return min(widest + 8, self.width() // 5)
+        return min(widest + 8, self.width() // (4 if len(self._names) == 2 else 5))
 
     def _is_crowded(self) -> bool:
         """Too little room to write the columns' names and totals across."""

@@ -28,6 +28,7 @@ from gui.widgets.glossary import explained_by, look_up
 Align = Qt.AlignmentFlag
 
 _GUESSING = "no better than baseline"
+_KEPT_FORMULAS = 5
 _LONG_FORMULAS = ("mcc", "kappa")
 _TWO_FORMULA_LINES, _NO_FORMULA = 49, 20  # their heights
 
@@ -83,9 +84,13 @@ class MetricList(QWidget):
         return QRectF(0, sum(heights[:index]) + index * spare, self.width(), heights[index] + spare)
 
     def _heights(self) -> list[int]:
-        """Where height is short, the longest formulas are left to the tooltip."""
-        full = self._heights_with(_TWO_FORMULA_LINES)
-        return full if sum(full) <= self.height() else self._heights_with(_NO_FORMULA)
+        """Where height is short, the longest formulas are left to the tooltip, and then all but the first."""
+        ways = self._heights_with(_TWO_FORMULA_LINES), self._heights_with(_NO_FORMULA)
+        return next((way for way in ways if sum(way) <= self.height()), self._least_heights())
+
+    def _least_heights(self) -> list[int]:
+        heights = self._heights_with(_NO_FORMULA)
+        return heights[:_KEPT_FORMULAS] + [theme.px(_NO_FORMULA)] * len(heights[_KEPT_FORMULAS:])
 
     def _heights_with(self, long: int) -> list[int]:
         return [theme.px(long if metric.key in _LONG_FORMULAS else 34) for metric in self.metrics]
@@ -94,7 +99,7 @@ class MetricList(QWidget):
         return QSize(theme.px(270), sum(self._heights_with(_TWO_FORMULA_LINES)))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(theme.px(150), sum(self._heights_with(_NO_FORMULA)))
+        return QSize(theme.px(150), sum(self._least_heights()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._counts is not None:

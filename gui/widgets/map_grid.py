@@ -4,10 +4,22 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from gui.text import shortened
 from gui.widgets.card import Card
 from gui.widgets.controls import GAP, ShortLabel
 from gui.widgets.legend import Key
 from gui.widgets.map_plot import MapPlot
+
+
+class _Note(ShortLabel):
+    def within(self, width: int) -> str:
+        """The remark in brackets goes whole, rather than in part."""
+        whole = super().within(width)
+        return (
+            whole
+            if whole == self.text()
+            else shortened(self.text().replace(" (optimistic)", ""), self.fontMetrics(), width)
+        )
 
 
 class MapCard(Card):
@@ -16,7 +28,7 @@ class MapCard(Card):
     def __init__(self, *controls: QWidget, draggable: bool = False) -> None:
         self.plot = MapPlot(draggable)
         super().__init__("Map", self.plot, *controls)
-        self.note = ShortLabel(role="muted")
+        self.note = _Note(role="muted")
         self.note.setContentsMargins(6, 0, 6, 0)
         self.body.addWidget(self.note)
 

@@ -126,6 +126,7 @@ def test_a_shortened_condition_keeps_what_tells_it_from_the_next(app):
         assert short.startswith("Type of") and short.endswith("…" + answer)
         assert metrics.horizontalAdvance(short) <= 150
     assert shortened("sex = " + name, metrics, 150).startswith("sex = Type of")
+    assert shortened(name + " < -0.504712", metrics, 95).endswith("… < -0.504712")
     assert shortened("sex = male", metrics, 150) == "sex = male"
 
 

@@ -35,8 +35,11 @@ class ShortLabel(Label):
     def minimumSizeHint(self) -> QSize:
         return QSize(0, super().minimumSizeHint().height())
 
+    def within(self, width: int) -> str:
+        return shortened(self.text(), self.fontMetrics(), width)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = shortened(self.text(), self.fontMetrics(), self.contentsRect().width() + 1)
+        text = self.within(self.contentsRect().width() + 1)
         with QPainter(self) as painter:
             painter.setPen(self.palette().color(QPalette.ColorRole.WindowText))
             painter.drawText(self.contentsRect(), self.alignment(), text)

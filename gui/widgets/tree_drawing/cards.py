@@ -175,7 +175,11 @@ def _paint_answer(painter: QPainter, scene: Scene, node: int, card: QRectF) -> N
     outlined = gap >= 34 and scene.detail != Detail.BRIEF
     font, padding = scene.font(style.answer), (14 if outlined else 2) * unit
     height = (style.answer + (6 if outlined else 2)) * unit
-    text = note or fitting(scene.chart.answers(node), font, scene.room(node) + 4 * unit - padding)
+    answers, room = scene.chart.answers(node), scene.room(node) + 4 * unit - padding
+    text = note or fitting(answers, font, room)
+    if text.endswith("…"):
+        font = scene.font(style.answer - 1.5)
+        text = fitting(answers, font, room)
     rise = height / 2 + min(max((gap - 36) / 4, 1.5), 7) * unit
     pill = centred(QPointF(scene.x[node], card.top() - rise), width_of(text, font) + padding, height)
     if note:
