@@ -29,6 +29,7 @@ class Page(QObject):
         self.drawn_from: Prepared | None = None
         self.subject: object = None  # what its picture is of, once it has one
         self._built: View | None = None
+        self._abandoned = False
         for step in (self._build, self._style, self._open):
             in_turn(self, step)
 
@@ -36,7 +37,16 @@ class Page(QObject):
         if self.view:
             self.view.background.drop_unfinished()
 
+    def abandon(self) -> None:
+        """A view that is not yet in the area would outlive it."""
+        self._abandoned = True
+        self.stop_work()
+        if self._built and not self._built.parent():
+            self._built.setParent(self.area)
+
     def _build(self) -> None:
+        if self._abandoned:
+            return
         self._built = VIEWS[self._key].load()(self._workspace)
         self._built.setObjectName(self._key)
         self._built.setAccessibleName(VIEWS[self._key].title)
@@ -84,7 +94,7 @@ class Pages(QStackedWidget):
         if page is self.chosen:
             self.chosen = None
             self.setCurrentWidget(self._empty)
-        page.stop_work()
+        page.abandon()
         self.removeWidget(page.area)
         self._bin.take(page.area)
 

@@ -4,9 +4,10 @@ import gc
 from weakref import ref
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from engine.folds import Validation
-from gui import view_host
+from gui import view_pages
 from tests.stress.leaks import empty_the_bins
 from tests.stress.tables import mixed, written
 from tests.stress.test_slow_jobs import change_target
@@ -36,10 +37,23 @@ def test_no_view_keeps_a_replaced_table(app, faults, tmp_path, then):
 def test_a_hidden_view_lets_go_of_earlier_rows_only_if_they_are_large(
     app, tmp_path, monkeypatch, large, kept
 ):
-    monkeypatch.setattr(view_host, "_LARGE_BYTES", large)
+    monkeypatch.setattr(view_pages, "_LARGE_BYTES", large)
     app.open(written(mixed(2), tmp_path / "table.csv"))
     app.show("map").mistakes.click()
     app.show("data")
     change_target(app, "group")
     app.settle()
     assert app.show("map").mistakes.isChecked() != kept
+
+
+@pytest.mark.parametrize("built_first", [True, False])
+def test_a_view_that_is_forgotten_while_it_opens_is_deleted(app, monkeypatch, built_first):
+    app.open("iris")
+    steps = []
+    monkeypatch.setattr(view_pages, "in_turn", lambda _, step: steps.append(step))
+    app.workspace.show_view("map")
+    first, second = (steps[0], app.host.forget_views)[:: 1 if built_first else -1]
+    first()
+    second()
+    empty_the_bins(app)
+    assert "map" not in [each.objectName() for each in QApplication.topLevelWidgets()]
