@@ -21,12 +21,14 @@ class Progress:
     on_preview: Callable[[object], None] = _ignore
     # An array, so that compiled loops can poll it without the GIL.
     stop_flag: NDArray[np.uint8] = field(default_factory=lambda: np.zeros(1, np.uint8))
+    on_check: Callable[[], None] = _ignore  # may hold the work up for a moment
 
     def __call__(self, done: float, message: str = "") -> None:
         self.check()
         self.on_step(done, message)
 
     def check(self) -> None:
+        self.on_check()
         if self.stop_flag[0]:
             raise Cancelled
 
@@ -44,4 +46,4 @@ class Progress:
 
     def quiet(self) -> "Progress":
         """For inner work that must stop with the whole but has nothing of its own to report."""
-        return Progress(stop_flag=self.stop_flag)
+        return replace(self, on_step=_ignore, on_preview=_ignore)

@@ -1,8 +1,11 @@
 """Slow steps take turns with the user's input, so that no pause is the sum of several."""
 
+import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
+from threading import Event
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QWidget
@@ -10,7 +13,31 @@ from shiboken6 import isValid
 
 # With no delay at all, Qt would run a step before it had looked for input.
 _DELAY_MS = 1
+_RIGHT_OF_WAY_SECONDS = 0.05
 
+
+class _RightOfWay:
+    """Sharing the GIL and two cores with a fit, a step would take twice as long."""
+
+    def __init__(self) -> None:
+        self._free, self._until = Event(), 0.0
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        self._free.clear()
+        self._until = time.monotonic() + _RIGHT_OF_WAY_SECONDS
+        try:
+            yield
+        finally:
+            self._free.set()
+
+    def give(self) -> None:
+        """For other threads: wait for the step that is running. One that opens a dialog is not waited out."""
+        self._free.wait(max(self._until - time.monotonic(), 0))
+
+
+_right_of_way = _RightOfWay()
+give_way = _right_of_way.give
 _waiting: deque[tuple[QObject, Callable[[], object]]] = deque()
 
 
@@ -40,7 +67,8 @@ def _take_turn() -> None:
     owner, step = _waiting.popleft()
     _timer().start()  # now, in case the step opens a dialog or fails
     if isValid(owner):
-        step()
+        with _right_of_way.taken():
+            step()
     _timer().start()
 
 

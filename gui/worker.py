@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QThread, Signal, Slot
 
 from engine.errors import Cancelled, explain
 from engine.progress import Progress
-from gui.turns import in_turn
+from gui.turns import give_way, in_turn
 
 _REPORT_EVERY_SECONDS = 0.05
 # macOS gives a thread 512 KiB, too little for LLVM and the linear algebra library.
@@ -105,7 +105,7 @@ class Worker(QThread):
         def preview(early: Any) -> None:
             self._sent.emit(partial(self._show_preview, job, early))
 
-        progress, result, problem = Progress(step, preview, job._stopper.stop_flag), None, None
+        progress, result, problem = Progress(step, preview, job._stopper.stop_flag, give_way), None, None
         try:
             progress.check()
             result = job.work(progress)

@@ -43,7 +43,7 @@ def class_shares(data: Dataset) -> Floats:
 
 
 def _named(progress: Progress, name: str) -> Progress:
-    return Progress(lambda done, message: progress(done, f"{name}: {message}"), stop_flag=progress.stop_flag)
+    return replace(progress.quiet(), on_step=lambda done, message: progress(done, f"{name}: {message}"))
 
 
 def _with_moved_threshold(plain: Entrant, positive: int) -> Standing:

@@ -1,7 +1,9 @@
+from threading import Thread
+
 from PySide6.QtCore import QEvent, QObject, QTimer
 from shiboken6 import delete
 
-from gui.turns import in_turn, steps_waiting
+from gui.turns import give_way, in_turn, steps_waiting
 from gui.widgets.plot import Plot
 
 
@@ -19,6 +21,24 @@ def test_steps_run_once_and_in_order_with_other_events_between_them(application,
     delete(gone)
     qtbot.waitUntil(lambda: not steps_waiting())
     assert done == ["first", "input", "last"]
+
+
+def test_other_threads_give_way_to_a_step_but_not_for_ever(application, qtbot, monkeypatch):
+    def passes_during_a_step(patience):
+        other, passed = Thread(target=give_way), []
+
+        def step():
+            other.start()
+            other.join(patience)
+            passed.append(not other.is_alive())
+
+        in_turn(application, step)
+        qtbot.waitUntil(lambda: bool(passed) and not other.is_alive(), timeout=30_000)
+        return passed[0]
+
+    assert passes_during_a_step(patience=20)
+    monkeypatch.setattr("gui.turns._RIGHT_OF_WAY_SECONDS", 600)
+    assert not passes_during_a_step(patience=0.1)
 
 
 class Paints(QObject):
