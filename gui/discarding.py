@@ -6,6 +6,7 @@ import shiboken6
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QWidget
 
+from gui.turns import in_turn
 from gui.widgets.dialog import Dialog
 
 _PAUSE_MS = 20
@@ -17,7 +18,7 @@ class Bin(QTimer):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent, singleShot=True, interval=_PAUSE_MS)
         self._waiting: deque[QWidget] = deque()
-        self.timeout.connect(self._delete_next)
+        self.timeout.connect(self._ask_for_turn)
 
     def take(self, widget: QWidget) -> None:
         """It must keep its parent. With none, Python would free it at once, in mid-event."""
@@ -27,9 +28,12 @@ class Bin(QTimer):
         self._waiting.append(widget)
         self.start()
 
+    def _ask_for_turn(self) -> None:
+        in_turn(self, self._delete_next)
+
     def _delete_next(self) -> None:
         # A menu or a dialog that is open may have been opened by one of these, which is still waiting for it.
-        if not (QApplication.activeModalWidget() or QApplication.activePopupWidget()):
+        if self._waiting and not (QApplication.activeModalWidget() or QApplication.activePopupWidget()):
             _delete(self._waiting.popleft())
         if self._waiting:
             self.start()

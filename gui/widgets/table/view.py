@@ -4,6 +4,7 @@ import heapq
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import product
 from typing import Any
 
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
@@ -189,8 +190,9 @@ class TableView(QTableView):
                 found.append(math.ceil(width * size / TEXT_SIZES[0]) + _PADDING + self.cells.indent(j))
             return found
 
-        for longest_name in range(theme.px(300), theme.px(_NARROWEST_NAME) - 1, -theme.px(30)):
-            for size in TEXT_SIZES:
+        limits = range(theme.px(300), theme.px(_NARROWEST_NAME) - 1, -theme.px(30))
+        if sum(widths(TEXT_SIZES[-1], limits[-1])) <= room:
+            for longest_name, size in product(limits, TEXT_SIZES):
                 if sum(found := widths(size, longest_name)) <= room:
                     return size, found
         return TEXT_SIZES[0], widths(TEXT_SIZES[0], theme.px(200), theme.px(_LONGEST_HEADER))
