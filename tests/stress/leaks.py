@@ -22,7 +22,8 @@ _MEMORY = Path("/proc/self/statm")
 
 
 def empty_the_bins(app):
-    app.wait_until(lambda: not any(each.isActive() for each in app.window.findChildren(Bin)))
+    bins = app.window.findChildren(Bin)
+    app.wait_until(lambda: app.workspace.settled and not any(each.isActive() for each in bins))
     turn()
 
 
