@@ -106,7 +106,7 @@ class ViewHost(QWidget):
     def _draw(self, view: View, page: Page) -> None:
         self._drawn, page.drawn_from = view, self.workspace.prepared
         view.setEnabled(True)
-        self._stack.setCurrentWidget(page.area)
+        self._stack.put_on_top(page.area)
         view.background.begin_round()
         try:
             view.refresh()
@@ -144,7 +144,7 @@ class ViewHost(QWidget):
     def _explain(self, missing: Missing) -> None:
         self._drawn = None
         self.empty.explain(missing.message, missing.action, missing.on_action)
-        self._stack.setCurrentWidget(self.empty)
+        self._stack.put_on_top(self.empty)
         self._dim(False)
         self._show_caption()
 

@@ -85,15 +85,24 @@ class Pages(QStackedWidget):
             self.chosen.stop_work()
         self.chosen = self._kept[key]
 
+    def put_on_top(self, widget: QWidget) -> None:
+        """A drag outlasts the hiding of its view, and would go on to act on work that is no longer there."""
+        for page in self._kept.values():
+            if page.view and page.area is self.currentWidget() and page.area is not widget:
+                page.view.setEnabled(False)
+        self.setCurrentWidget(widget)
+
     def forget_all(self) -> None:
         for key in list(self._kept):
             self._forget(key)
 
     def _forget(self, key: str) -> None:
-        page = self._kept.pop(key)
+        page = self._kept[key]
         if page is self.chosen:
             self.chosen = None
-            self.setCurrentWidget(self._empty)
+        if page.area is self.currentWidget():
+            self.put_on_top(self._empty)
+        del self._kept[key]
         page.abandon()
         self.removeWidget(page.area)
         self._bin.take(page.area)

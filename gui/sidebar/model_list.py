@@ -42,7 +42,8 @@ class ModelList(QWidget):
             signal.connect(self._follow)
 
     def rename(self) -> None:
-        self.list.edit(self.list.currentIndex().siblingAtColumn(0))
+        if self.list.currentItem() and self.list.state() != QTreeWidget.State.EditingState:
+            self.list.edit(self.list.currentIndex().siblingAtColumn(0))
 
     def _make_list(self) -> QTreeWidget:
         made = QTreeWidget()

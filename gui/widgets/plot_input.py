@@ -1,7 +1,7 @@
 """Dragging on a plot, by mouse or keys."""
 
 import pyqtgraph as pg
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from gui.widgets.focus import ring_if_by_keyboard
@@ -63,6 +63,11 @@ class PlotInput(pg.GraphicsView):
             self.released.emit(*self._at(event))
         else:
             super().mouseReleaseEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.EnabledChange:
+            self._dragging = False  # the release will not be heard
+        super().changeEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._draggable and (step := KEY_STEPS.get(Qt.Key(event.key()))):

@@ -255,3 +255,26 @@ def test_costs_do_not_pass_to_a_target_chosen_straight_after_an_undo(app):
     workspace.change_data("Change target", by_sex)
     app.settle()
     assert workspace.run.spec.params == {}
+
+
+def test_a_drag_ends_when_its_view_loses_the_model(app):
+    app.open("titanic")
+    view = app.show("prevalence")
+    app.drag(view.plot, (0.3, 0.5), release=False)
+    chosen = view.prevalence
+    app.workspace.remove_model()
+    QTest.mouseMove(view.plot.viewport(), view.plot.pixel(0.8, 0.5))
+    QTest.mouseRelease(view.plot.viewport(), Qt.MouseButton.LeftButton)
+    app.workspace.history.undo()
+    app.settle()
+    QTest.mouseMove(view.plot.viewport(), view.plot.pixel(0.6, 0.5))
+    assert view.isEnabled() and view.prevalence == chosen
+
+
+def test_rename_does_nothing_twice_or_with_no_model(app, qtlog):
+    app.open("titanic")
+    app.sidebar.models.rename()
+    app.sidebar.models.rename()
+    app.workspace.remove_model()
+    app.sidebar.models.rename()
+    assert not [record for record in qtlog.records if "edit" in record.message]

@@ -1,7 +1,9 @@
 """What stays in memory once the work is closed."""
 
+import ctypes
 import gc
 import mmap
+import platform
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +13,7 @@ from PySide6.QtCore import QMetaObject, QObject, QRectF
 from PySide6.QtWidgets import QApplication
 
 from gui.discarding import Bin
+from gui.turns import steps_waiting
 from tests.stress.screen import turn
 
 _SAFE = (
@@ -23,7 +26,7 @@ _MEMORY = Path("/proc/self/statm")
 
 def empty_the_bins(app):
     bins = app.window.findChildren(Bin)
-    app.wait_until(lambda: app.workspace.settled and not any(each.isActive() for each in bins))
+    app.wait_until(lambda: not steps_waiting() and not any(each.isActive() for each in bins))
     turn()
 
 
@@ -54,6 +57,8 @@ class Census:
         empty_the_bins(app)
         gc.unfreeze()
         gc.collect()
+        if platform.libc_ver()[0] == "glibc":
+            ctypes.CDLL(None).malloc_trim(0)  # it keeps freed pages, which would count as in use
         pages = int(_MEMORY.read_text().split()[1]) if _MEMORY.exists() else 0
         objects = Counter(type(each).__name__ for each in gc.get_objects())
         return cls(objects, len(QApplication.allWidgets()), pages * mmap.PAGESIZE // 10**6)
