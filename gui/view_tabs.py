@@ -108,7 +108,8 @@ class ViewTabs(QWidget):
         self.pages.setMinimumHeight(self._judge_on.sizeHint().height())  # so that no page sits lower
         self.pages.setVisible(len(pages) > 1)
         self.host.show_view(workspace.view)
-        self._judge_on.setVisible(len(pages) > 1 and VIEWS[workspace.view].load().uses_partition)
+        judges = bool(workspace.models) and VIEWS[workspace.view].load().uses_partition
+        self._judge_on.setVisible(len(pages) > 1 and judges)
 
     def _show_tabs(self, tabs: list[str], current: str) -> None:
         self.tabs.blockSignals(True)

@@ -227,3 +227,12 @@ def test_with_many_classes_the_tab_opens_on_all_of_them(app):
         index = next(k for k in range(tabs.count()) if tabs.tabText(k) == "Threshold")
         QTest.mouseClick(tabs, Qt.MouseButton.LeftButton, pos=tabs.tabRect(index).center())
         assert app.workspace.view == page
+
+
+def test_judge_on_is_offered_only_with_a_model(app):
+    app.open("titanic")
+    app.show("threshold")
+    picker = app.window.workbench.views.partition
+    assert picker.isVisible()
+    app.workspace.remove_model()
+    assert not picker.isVisible()
