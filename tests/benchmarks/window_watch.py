@@ -18,7 +18,7 @@ _BEAT_MS = 2
 _PATIENCE_SECONDS = 300
 
 
-class _Paints(QObject):
+class Paints(QObject):
     count = 0
 
     def eventFilter(self, _watched, event):
@@ -116,7 +116,7 @@ class Watch:
 
     def frame(self, widget, points):
         """The median ms from a mouse move until it is on the screen, over a drag through `points`."""
-        paints, times, own = _Paints(), [], []
+        paints, times, own = Paints(), [], []
         widget.installEventFilter(paints)
         QTest.mousePress(widget, LEFT, pos=points[0])
         for point in points[1:]:

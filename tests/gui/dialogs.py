@@ -7,6 +7,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
 
+from gui.widgets.class_grid import ClassGrid
+
 
 def press(box, text):
     QTest.mouseClick(next(b for b in box.buttons() if b.text() == text), Qt.MouseButton.LeftButton)
@@ -50,3 +52,14 @@ def choose(menu, text):
 
 def file_menu(window):
     return next(menu for menu in window.menuBar().findChildren(QMenu) if menu.title() == "&File")
+
+
+def enter_a_cost(app, text):
+    """Of a miss, for the tree of the kyphosis data. Returns the grid that it was typed into."""
+    app.open("kyphosis")
+    app.click("More settings")
+    app.click(app.sidebar.settings.form.fields["loss"])
+    grid = app.window.findChild(ClassGrid)
+    grid.grid.item(1, 0).setText(text)
+    app.click(grid.ok)
+    return grid

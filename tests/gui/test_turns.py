@@ -1,10 +1,11 @@
 from threading import Thread
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QObject, QTimer
 from shiboken6 import delete
 
 from gui.turns import give_way, in_turn, steps_waiting
 from gui.widgets.plot import Plot
+from tests.benchmarks.window_watch import Paints
 
 
 def test_steps_run_once_and_in_order_with_other_events_between_them(application, qtbot):
@@ -39,14 +40,6 @@ def test_other_threads_give_way_to_a_step_but_not_for_ever(application, qtbot, m
     assert passes_during_a_step(patience=20)
     monkeypatch.setattr("gui.turns._RIGHT_OF_WAY_SECONDS", 600)
     assert not passes_during_a_step(patience=0.1)
-
-
-class Paints(QObject):
-    count = 0
-
-    def eventFilter(self, _watched, event):
-        self.count += event.type() == QEvent.Type.Paint
-        return False
 
 
 def test_a_view_paints_each_plot_once_for_a_new_drawing(app):

@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from engine.models.parameters import Integer, Number
-from gui.widgets.class_grid import ClassGrid
 from gui.widgets.number_field import NumberField
+from tests.gui.dialogs import enter_a_cost
 from tests.gui.test_data import click_column, dialog
 
 
@@ -44,12 +44,7 @@ def test_a_filter_takes_the_point_that_the_window_shows_whatever_the_file_had(ap
 
 
 def test_a_cost_of_a_thousand_is_not_taken_for_one(app):
-    app.open("kyphosis")
-    app.click("More settings")
-    app.click(app.sidebar.settings.form.fields["loss"])
-    grid = app.window.findChild(ClassGrid)
-    grid.grid.item(1, 0).setText("1,000")
-    app.click(grid.ok)
+    grid = enter_a_cost(app, "1,000")
     assert "could be 1000 or 1." in grid.problem.text()
     grid.reject()
 

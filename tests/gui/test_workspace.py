@@ -11,7 +11,7 @@ from engine.data.choices import with_predictors
 from engine.models import cart
 from engine.run import Partition, Spec
 from gui.fits import STOPPED
-from gui.widgets.class_grid import ClassGrid
+from tests.gui.dialogs import enter_a_cost
 from tests.support import data_path
 
 
@@ -70,12 +70,7 @@ def test_a_bad_setting_is_explained_and_changes_nothing(app):
 
 
 def test_costs_set_in_their_grid_move_the_default_threshold(app):
-    app.open("kyphosis")
-    app.click("More settings")
-    app.click(app.sidebar.settings.form.fields["loss"])
-    grid = app.window.findChild(ClassGrid)
-    grid.grid.item(1, 0).setText("4")
-    app.click(grid.ok)
+    enter_a_cost(app, "4")
     app.wait_until(lambda: app.workspace.run.loss is not None)
     assert app.workspace.threshold == pytest.approx(0.2)
 
