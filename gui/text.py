@@ -4,7 +4,7 @@ import html
 import re
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtGui import QFont, QFontMetrics, QTextLayout
 
 _CONDITION = re.compile(r"(.+?)( [=<≥≤>] .+)")
 
@@ -39,6 +39,29 @@ def shortened(text: str, metrics: QFontMetrics, width: float) -> str:
     elif metrics.horizontalAdvance("…" + answer) > width:
         return cut(name, width)
     return cut(name, width - metrics.horizontalAdvance(answer)) + answer
+
+
+def wrapped(text: str, font: QFont, width: float, most_lines: int) -> str:
+    """Broken between words into so many lines at most. What still does not fit is cut short."""
+    metrics, rest = QFontMetrics(font), " ".join(text.split())
+    lines: list[str] = []
+    while len(lines) + 1 < most_lines and metrics.horizontalAdvance(rest) > width:
+        layout = QTextLayout(rest, font)
+        layout.beginLayout()
+        line = layout.createLine()
+        line.setLineWidth(width)
+        if line.naturalTextWidth() > width:
+            break  # one word is too long
+        # Qt counts in UTF-16.
+        first = rest.encode("utf-16-le")[: 2 * line.textLength()].decode("utf-16-le")
+        lines.append(first.rstrip())
+        rest = rest.removeprefix(first)
+    return "\n".join(filter(None, [*lines, shortened(rest, metrics, width)]))
+
+
+def without_aside(text: str, metrics: QFontMetrics, width: float) -> str:
+    """If it is too long, a closing remark in brackets goes whole rather than in part."""
+    return text if metrics.horizontalAdvance(text) <= width else re.sub(r" \([^()]*\)$", "", text)
 
 
 def sentences(*parts: str) -> str:

@@ -118,6 +118,10 @@ class Theme(QObject):
     def model_colour(self, model_id: int) -> str:
         return self.colours.models[model_id % len(self.colours.models)]
 
+    def spare_colour(self, index: int) -> str:
+        """For what is neither a class nor a model: the colours that models come to last."""
+        return self.model_colour(-1 - index)
+
     def model_dash(self, model_id: int) -> Qt.PenStyle:
         return _DASHES[(model_id + model_id // len(self.colours.models)) % len(_DASHES)]
 

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QTabBar, QWidget
 
 from gui.view_host import ViewHost
 from gui.view_registry import VIEWS, ViewEntry
-from gui.widgets.controls import Picker, Segments, column, row
+from gui.widgets.controls import Picker, Segments, boxed, column, row
 from gui.widgets.judge_on import JudgeOn
 from gui.workspace import Workspace
 
@@ -34,10 +34,9 @@ class ViewTabs(QWidget):
         self.strip.setObjectName("tabs")
         self.model = Picker("Model on show", on_pick=workspace.select)  # for when the sidebar is away
         # It takes the room that the tabs leave, so that a long name never pushes one of them out of sight.
-        self.model.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.model.setMinimumWidth(100)
-        self.model.setMaximumWidth(280)
-        self.strip.setLayout(row(self.tabs, None, self.model, stretch=(0, 0, 1000), margins=(8, 0, 10, 0)))
+        spare = boxed(row(None, self.model))
+        spare.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.strip.setLayout(row(self.tabs, spare, stretch=spare, margins=(8, 0, 10, 0)))
         bar = row(self.pages, None, self._judge_on)
         body = column(bar, self.host, stretch=self.host, margins=(10, 8, 10, 6))
         self.setLayout(column(self.strip, body, spacing=0))

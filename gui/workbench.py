@@ -15,7 +15,7 @@ class Workbench(QWidget):
         super().__init__()
         self.sidebar = sidebar
         self.views = ViewTabs(workspace)
-        self.setLayout(row(self.sidebar, self.views, stretch=self.views, spacing=0))
+        self.setLayout(row(self.sidebar, self.views, stretch=(2, 9), spacing=0))
         workspace.replaced.connect(self.views.host.setFocus)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -130,7 +130,10 @@ def _axis(data: Dataset, name: str, frame: float, crop: bool) -> Axis:
 
 
 def telling_pair(data: Dataset, progress: Progress = Progress()) -> tuple[str, str]:
-    """The two predictors that a small tree leans on most; a lone predictor is paired with the target."""
+    """The two predictors that a small tree leans on most, with a number among them if it uses one.
+
+    A lone predictor is paired with the target.
+    """
     names = axis_names(data.schema)
     if not names:
         raise UserError(f"A map needs a predictor that is a number or has at most {MOST_LEVELS} levels.")
@@ -145,11 +148,12 @@ def telling_pair(data: Dataset, progress: Progress = Progress()) -> tuple[str, s
     assert tree.improvement is not None
     inner = ~tree.is_leaf
     own = np.bincount(tree.variable[inner], tree.improvement[inner], len(names))
-    # A number goes across, where there is more room.
-    pair = sorted(
-        np.lexsort((-tree.importance(len(names)), -own))[:2],
-        key=lambda j: sample.schema.predictors[j].is_category,
-    )
+    ranked = np.lexsort((-tree.importance(len(names)), -own)).tolist()
+    is_category = [column.is_category for column in sample.schema.predictors]
+    pair = ranked[:2]
+    if all(is_category[j] for j in pair):  # rows would differ by their jitter alone
+        pair[1] = next((j for j in ranked if own[j] and not is_category[j]), pair[1])
+    pair.sort(key=is_category.__getitem__)  # a number goes across, where there is more room
     return names[pair[0]], names[pair[1]]
 
 

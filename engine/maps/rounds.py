@@ -54,7 +54,6 @@ class Step:
     wrong: Bools
     surface: Surface  # the new tree alone: its votes, or its steps before the learning rate
     scale: tuple[float, float]
-    label: int  # the class whose score a gradient tree moves
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,28 +110,34 @@ def _step(film: Film, index: int, positive: int, progress: Progress) -> Step:
     tree = model.member(index * len(played.trees) + which, training)
     sizes = np.sqrt(played.emphasis[scatter.rows]).clip(max=_LARGEST_POINT)
     wrong = np.zeros(len(sizes), bool) if played.wrong is None else played.wrong[scatter.rows]
+    classes = len(training.schema.classes)
+    ends: tuple[int | None, int] = (0, 1)
     if played.residuals is None:
-        answers = _VOTE_SHADE * np.eye(len(training.schema.classes))[tree.label]
+        answers = _VOTE_SHADE * np.eye(classes)[tree.label]
         scale = (0.0, 1.0)
     else:
-        tree = replace(tree, value=tree.value / played.say)
+        # Two classes share one tree, and a step towards one is a step away from the other.
+        label = positive if classes == 2 else int(tree.label[0])
+        towards = 1 if label == tree.label[0] else -1
+        tree = replace(tree, value=towards * tree.value / played.say)
         answers = tree.value
         reach = float(np.abs(answers).max()) or 1.0
         scale = (-reach, reach)
-        if not training.schema.classes:
+        if classes:
+            ends = (1 - label if classes == 2 else None, label)
+        else:
             scatter = _of_residuals(scatter, played.residuals[:, 0])
             scale = scatter.scale
     through = replace(film.through, plane=scatter.plane)
     surface = through.surface(lambda x: answers[route(tree, x)], _CELLS, progress, tree)
     return Step(
         played,
-        chart_of(tree, training, "" if played.residuals is None else "step"),
+        chart_of(tree, training, "" if played.residuals is None else "step", ends),
         scatter,
         sizes,
         wrong,
         surface,
         scale,
-        int(tree.label[0]),
     )
 
 

@@ -26,6 +26,7 @@ class TreeChart:
     tree: Tree  # with node statistics
     schema: Schema
     value_name: str = "mean"
+    ends: tuple[int | None, int] = (0, 1)  # the classes whose colours low and high values take
     _conditions: dict[tuple[int, int, int], str] = field(default_factory=dict)  # asked for at every frame
 
     @property
@@ -152,11 +153,13 @@ def share_of(share: float, label: str) -> str:
     return f"{share_text(share)} {label if label[:1].isalpha() else quoted(label)}"
 
 
-def chart_of(tree: Tree, data: Dataset, value_name: str = "") -> TreeChart:
+def chart_of(
+    tree: Tree, data: Dataset, value_name: str = "", ends: tuple[int | None, int] = (0, 1)
+) -> TreeChart:
     """`data` is what the tree was grown on. This sorts columns: for large data, not on the UI thread."""
     if tree.neighbours is None:
         tree = replace(tree, neighbours=_neighbours(tree, data.x))
-    chart = TreeChart(tree, data.schema, value_name or ("step" if data.schema.classes else "mean"))
+    chart = TreeChart(tree, data.schema, value_name or ("step" if data.schema.classes else "mean"), ends)
     _ = tree.numbers, chart.whole_layout  # cached now, so that drawing need not wait for them
     return chart
 

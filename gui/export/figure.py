@@ -38,6 +38,7 @@ from PySide6.QtWidgets import (
 from gui.export.svg import clipping_children, portable
 from gui.theme import theme
 from gui.widgets.card import Card
+from gui.widgets.plot_frame import PlotFrame
 
 SCREEN_DPI = 96
 _MARGIN = 8
@@ -201,6 +202,8 @@ def _paint_label(painter: QPainter, label: QLabel) -> None:
 def _paint_plot(painter: QPainter, plot: QGraphicsView) -> None:
     with ExitStack() as undo:
         for item in plot.scene().items():
+            if isinstance(item, PlotFrame):
+                undo.enter_context(item.on_paper())
             if hasattr(item, "setExportMode"):  # in which points are shapes, not small pictures
                 item.setExportMode(True, {"antialias": True})
                 undo.callback(item.setExportMode, False)

@@ -27,6 +27,7 @@ _LABELS = {  # in brief, and where there is room
     "fn": ("FN · type II", "False negative (FN) · type II"),
     "tp": ("TP", "True positive (TP)"),
 }
+_LEAST_LINES = 7  # of height that the cells keep
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _KEY_MOVES = {
     Qt.Key.Key_Left: (0, -1),
@@ -90,9 +91,14 @@ class Matrix(QWidget):
 
     # Geometry
 
+    @staticmethod
+    def _widest(texts: Sequence[str]) -> int:
+        return max(map(QFontMetrics(theme.font(12)).horizontalAdvance, texts))
+
     def _name_width(self) -> int:
-        widest = max(map(QFontMetrics(theme.font(12)).horizontalAdvance, [*self._names, "Total"]))
-        return min(widest + 8, self.width() // (4 if len(self._names) == 2 else 5))
+        return min(
+            self._widest([*self._names, "Total"]) + 8, self.width() // (4 if len(self._names) == 2 else 5)
+        )
 
     def _is_crowded(self) -> bool:
         """Too little room to write the columns' names and totals across."""
@@ -101,11 +107,15 @@ class Matrix(QWidget):
     def _body(self) -> QRectF:
         """The cells, without names and totals."""
         line, names = theme.px(18), self._name_width()
-        total = QFontMetrics(theme.font(12)).horizontalAdvance(
-            max("100.0%", f"{self._counts.sum():,.0f}", key=len)
-        )
-        top, bottom = (line + names, total + 4) if self._is_crowded() else (2 * line, line + 2)
-        return QRectF(self.rect()).adjusted(line + names, top, -total - 8, -bottom)
+        total = self._widest(["100.0%", f"{self._counts.sum():,.0f}"])
+        body = QRectF(self.rect()).adjusted(line + names, 2 * line, -total - 8, -line - 2)
+        overlong = self._widest(self._names) > body.width() / len(self._names)
+        if self._is_crowded():
+            body.setBottom(self.height() - total - 4)
+            body.setTop(line + (names if overlong else line))
+        elif overlong and body.height() > _LEAST_LINES * line:
+            body.setTop(body.top() + theme.px(14))  # for a second line of each name
+        return body
 
     def _rect(self, body: QRectF, row: int, column: int) -> QRectF:
         width, height = body.width() / len(self._names), body.height() / len(self._names)
@@ -133,7 +143,7 @@ class Matrix(QWidget):
         cell = self._rect(body, 0, 0)
         room = min(
             cell.height() * (0.4 if size == 2 else 0.75),
-            1.6 * cell.width() / max(len(t) for line in texts[:-1] for t in line[:-1]),
+            1.5 * cell.width() / max(len(t) for line in texts[:-1] for t in line[:-1]),
         )
         font = theme.font(bold=size == 2)
         font.setPixelSize(max(int(min(room, theme.px(22 if size == 2 else 16))), 1))
@@ -171,7 +181,7 @@ class Matrix(QWidget):
             QRectF(box.left(), split, box.width(), box.height()), Qt.AlignmentFlag.AlignHCenter, text
         )
         painter.setFont(theme.font(11))
-        label = _LABELS[cell][painter.fontMetrics().horizontalAdvance(_LABELS["fn"][1]) + 10 < box.width()]
+        label = _LABELS[cell][painter.fontMetrics().horizontalAdvance(_LABELS["fn"][1]) + 20 < box.width()]
         painter.drawText(QRectF(box.left(), split - theme.px(16), box.width(), theme.px(16)), _CENTRE, label)
 
     def _paint_margins(self, painter: QPainter, body: QRectF, texts: list[list[str]]) -> None:

@@ -58,6 +58,7 @@ class MetricList(QWidget):
         card.body.removeWidget(self)
         area = scrolling(self)
         area.setMinimumWidth(theme.px(215))
+        card.setMaximumWidth(theme.px(345))  # the plots have more use for a wide screen
         card.body.addWidget(area, 1)
         return card
 

@@ -26,7 +26,7 @@ def draw_metric_lines(plot: Plot, x: Floats, counts: Counts, keys: Iterable[str]
     legend = []
     for key in keys:
         position = list(METRICS).index(key)
-        colour, dash = theme.model_colour(position), theme.model_dash(position)
+        colour, dash = theme.spare_colour(position), theme.model_dash(position)
         plot.line(x, METRICS[key].along(counts), colour, 2, dash)
         legend.append(Key(METRICS[key].short_title, colour, dash=dash))
     return legend

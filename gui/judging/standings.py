@@ -47,8 +47,8 @@ class Styled:
         return cls(standing, theme.model_colour(model_id), theme.model_dash(model_id))
 
 
-def set_keys(plot: Plot, models: Sequence[Styled]) -> None:
-    plot.set_legend([Key(model.standing.name, model.colour, dash=model.dash) for model in models])
+def keys_of(models: Sequence[Styled]) -> list[Key]:
+    return [Key(model.standing.name, model.colour, dash=model.dash) for model in models]
 
 
 def overlay_roc(plot: Plot, models: Sequence[Styled]) -> None:
@@ -61,7 +61,7 @@ def overlay_roc(plot: Plot, models: Sequence[Styled]) -> None:
             if threshold is not None:
                 metrics = model.standing.metrics
                 plot.points([1 - metrics["specificity"]], [metrics["sensitivity"]], model.colour, size=10)
-    set_keys(plot, models)
+    plot.set_legend(keys_of(models))
 
 
 def overlay_precision(plot: Plot, models: Sequence[Styled]) -> None:
@@ -70,7 +70,7 @@ def overlay_precision(plot: Plot, models: Sequence[Styled]) -> None:
     for model, picture in pictures:
         plot.line(*picture.sketch.precision_steps, model.colour, 2, model.dash)
     plot.guide(pictures[0][1].curve.prevalence, theme.colours.faint)
-    set_keys(plot, models)
+    plot.set_legend(keys_of(models))
 
 
 def overlay_calibration(plot: Plot, models: Sequence[Styled]) -> None:
@@ -79,7 +79,7 @@ def overlay_calibration(plot: Plot, models: Sequence[Styled]) -> None:
         if bins := model.standing.bins:
             plot.line(bins.predicted, bins.observed, model.colour, 2, model.dash)
             plot.points(bins.predicted, bins.observed, model.colour, size=6)
-    set_keys(plot, [model for model in models if model.standing.bins])
+    plot.set_legend(keys_of([model for model in models if model.standing.bins]))
 
 
 def overlay_errors(plot: Plot, models: Sequence[Styled]) -> None:
@@ -88,4 +88,4 @@ def overlay_errors(plot: Plot, models: Sequence[Styled]) -> None:
     for model in models:
         if errors := model.standing.errors:
             plot.line(*errors, model.colour, 2, model.dash)
-    set_keys(plot, models)
+    plot.set_legend(keys_of(models))

@@ -32,4 +32,5 @@ class Sidebar(QFrame):
         theme.changed.connect(self._resize)
 
     def _resize(self) -> None:
-        self.setFixedWidth(theme.px(268))
+        self.setMinimumWidth(theme.px(268))
+        self.setMaximumWidth(theme.px(340))

@@ -15,6 +15,7 @@ from gui.widgets.card import Card
 from gui.widgets.controls import column
 from gui.widgets.legend import Key
 from gui.widgets.plot import DASHED, Plot
+from gui.widgets.ranked_bars import RankedBars, Series
 from gui.workspace import Workspace
 
 _MOST_BARS = 26
@@ -27,34 +28,28 @@ class BaselineView(View):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.plot = Plot()
-        self._card = Card("Class shares", self.plot)
-        self.setLayout(column(self._card))
+        self.shares, self.spread = RankedBars("Share of the training rows, %"), Plot()
+        self._shares_card, self._spread_card = Card("", self.shares), Card("", self.spread)
+        self.setLayout(column(self._shares_card, self._spread_card))
 
     def refresh(self) -> None:
         answer = cast(HasConstantAnswer, self.run.model).answer
-        if self.run.training.schema.classes:
+        has_classes = bool(self.run.training.schema.classes)
+        self._shares_card.setVisible(has_classes)
+        self._spread_card.setVisible(not has_classes)
+        if has_classes:
             self._show_shares(answer)
         else:
             self._show_mean(float(answer[0]))
 
     def _show_shares(self, shares: Floats) -> None:
-        plot, training = self.plot, self.run.training
+        training = self.run.training
         classes, order = training.schema.classes, largest(shares, _MOST_BARS).tolist()
-        self._card.set_title(
+        self._shares_card.set_title(
             "Class shares" if len(order) == len(classes) else f"The {len(order)} commonest classes"
         )
-        plot.clear()
-        plot.set_legend([])
-        plot.set_labels("Share of the training rows, %", "")
-        plot.set_axis("bottom", scale=100)
-        plot.set_axis("left", grid=False)
-        for place, k in enumerate(order):
-            plot.bars(theme.class_colour(k), x0=[0], width=[shares[k]], y=[-place], height=0.62)
-            plot.text(shares[k], -place, f" {percent(shares[k])}", theme.colours.ink)
-        plot.name_ticks("left", [classes[k] for k in order], [-place for place in range(len(order))])
-        room = max(5 - len(order), 0) / 2 + 0.5
-        plot.set_range(x=(0, shares.max() * 1.12), y=(1 - len(order) - room, room))
+        colours, texts = [theme.class_colour(k) for k in order], [percent(shares[k]) for k in order]
+        self.shares.show_bars([classes[k] for k in order], Series(100 * shares[order], colours, texts))
         rows = counted(len(training), "training row") + " as weighted" * (training.weights is not None)
         self.say(
             f"Always answering {quoted(classes[order[0]])} is right for {percent(shares.max())} "
@@ -62,7 +57,7 @@ class BaselineView(View):
         )
 
     def _show_mean(self, mean: float) -> None:
-        plot, training, colours = self.plot, self.run.training, theme.colours
+        plot, training, colours = self.spread, self.run.training, theme.colours
         found = self.compute(
             "Counting the rows",
             training,
@@ -71,12 +66,9 @@ class BaselineView(View):
         if found is None:
             return
         (edges, heights), name = found, training.schema.target.name
-        self._card.set_title(f"The spread of {name}")
+        self._spread_card.set_title(f"The spread of {name}")
         plot.clear()
-        plot.name_ticks("left", None)
         plot.set_labels(name, "Density")
-        plot.set_axis("bottom", scale=1)
-        plot.set_axis("left", grid=True)
         plot.bars(
             faded(self.colour, 0.55),
             x0=edges[:-1],

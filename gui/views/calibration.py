@@ -109,7 +109,7 @@ class CalibrationView(View):
         start_unit_square(plot)
         plot.set_labels(f"Mean score for {quoted(name)}", f"Share that truly are {quoted(name)}")
         plot.set_range(UNIT, (-0.12, 1))
-        plot.name_ticks("left", [f"{k / 5:g}" for k in range(6)], [k / 5 for k in range(6)])
+        plot.name_ticks("left", ["0", "0.2", "0.4", "0.6", "0.8", "1.0"], [k / 5 for k in range(6)])
         heights = 0.09 * now.bins.rows / now.bins.rows.max()
         plot.bars(faded(colours.faint, 0.8), x=now.bins.predicted, width=0.012, y0=-0.13, height=heights)
         plot.line(*now.split.isotonic, faded(colour, 0.45), 1)

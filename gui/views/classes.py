@@ -1,6 +1,7 @@
 """Every class at once: the full matrix, each class against the rest, and the averages."""
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 
 from engine.evaluation.class_curves import ClassCurves
 from engine.evaluation.multiclass import ClassTable, overall
@@ -45,10 +46,13 @@ class ClassesView(View):
         self.drawer = RowsDrawer(workspace)
         self.drawer.closed.connect(lambda: self.matrix.light(()))
         right = column(
-            Card("Each class against the rest", self.plot), Card("By class", self.table), stretch=(1, 1)
+            Card("Each class against the rest", self.plot), Card("By class", self.table), stretch=(1, 0)
         )
-        cards = row(self.matrix_card, right, stretch=(43, 57))
-        self.setLayout(column(cards, self.drawer, stretch=cards))
+        self._cards = row(self.matrix_card, right)
+        self.setLayout(column(self._cards, self.drawer, stretch=self._cards))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.table.share_height(self.height_in_sight)
 
     def refresh(self) -> None:
         predictions, positive, loss = self.predictions, self.workspace.positive, self.run.loss
@@ -61,6 +65,9 @@ class ClassesView(View):
         self._order = [1 - positive, positive] if len(classes) == 2 else list(range(len(classes)))
         names, colours = [classes[k] for k in self._order], [theme.class_colour(k) for k in self._order]
         self.matrix.set_counts(table.matrix[np.ix_(self._order, self._order)], names, colours)
+        share = 49 if len(classes) > _MOST_KEYS else 45  # per cent of the width
+        self._cards.setStretch(0, share)
+        self._cards.setStretch(1, 100 - share)
         self._fill_table(table, classes)
         self._draw_curves(self._measured, classes)
         self._describe(self._measured, classes)

@@ -15,6 +15,7 @@ from gui.theme import theme
 from gui.view import Missing, View
 from gui.widgets.card import Card
 from gui.widgets.controls import boxed, column, row
+from gui.widgets.legend_strip import LegendStrip
 from gui.widgets.plot import Plot
 from gui.widgets.table import NOT_APPLICABLE, Cell, TableView
 from gui.workspace import Workspace
@@ -44,7 +45,8 @@ class CompareView(View):
             Card("Precision and recall", self.precision, term="average_precision"),
             Card("Calibration", self.calibration, term="calibration"),
         )
-        self._for_classes = boxed(row(*cards, stretch=(1, 1, 1)))
+        self.legend = LegendStrip(self.roc, self.precision, self.calibration)
+        self._for_classes = boxed(column(self.legend, row(*cards, stretch=(1, 1, 1)), stretch=(0, 1)))
         self._folds_card = Card("Each fold", self.folds)
         self._for_numbers = boxed(row(Card("Errors", self.errors), self._folds_card, stretch=(1, 1)))
         self._for_numbers.hide()
@@ -124,6 +126,7 @@ class CompareView(View):
         self._for_classes.setVisible(has_classes)
         self._for_numbers.setVisible(not has_classes)
         if has_classes:
+            self.legend.set_keys(shared.keys_of(models))
             shared.overlay_roc(self.roc, models)
             shared.overlay_precision(self.precision, models)
             shared.overlay_calibration(self.calibration, models)

@@ -11,9 +11,10 @@ from engine.wording import number, percent, quoted
 from gui.judging import standings as shared
 from gui.judging.standings import Styled
 from gui.theme import theme
-from gui.view import Missing, View
+from gui.view import View
 from gui.widgets.card import Card
 from gui.widgets.controls import button, column, row
+from gui.widgets.legend_strip import LegendStrip
 from gui.widgets.plot import SOLID, Plot
 from gui.widgets.table import NOT_APPLICABLE, Cell, TableView
 from gui.workspace import Workspace
@@ -28,7 +29,6 @@ class ImbalanceView(View):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._asked: object = None
         self._found: list[Standing] | None = None
         self._line: int | None = None
         self.table = TableView()
@@ -47,7 +47,8 @@ class ImbalanceView(View):
             stretch=(1, 1),
         )
         self._card = Card("Remedies", self.table, self.use, term="balancing")
-        self.setLayout(column(self._card, plots, stretch=plots))
+        self.legend = LegendStrip(self.roc, self.calibration)
+        self.setLayout(column(self._card, self.legend, plots, stretch=plots))
 
     @classmethod
     def suits(cls, run: Run) -> bool:
@@ -64,22 +65,6 @@ class ImbalanceView(View):
             self.workspace.positive,
         )
 
-    def missing(self) -> Missing | None:
-        if (missing := super().missing()) or self._asked == self._question:
-            return missing
-        data, positive = self.run.data, self.workspace.positive
-        share = percent(class_shares(data)[positive])
-        return Missing(
-            f"{share} of the rows are {quoted(data.schema.classes[positive])}. See what weights, "
-            "oversampling, undersampling and SMOTE do for this model, against simply moving the threshold.",
-            "Compare the remedies",
-            self._ask,
-        )
-
-    def _ask(self) -> None:
-        self._asked, self._line = self._question, None
-        self.redraw()
-
     def refresh(self) -> None:
         assert self.workspace.entry
         self._card.set_title(f"Remedies for {self.workspace.entry.name}")
@@ -91,15 +76,19 @@ class ImbalanceView(View):
             return
         colours = theme.colours
         models = [Styled(found[0], colours.muted, SOLID), Styled(found[1], colours.ink, SOLID)]
-        models += [Styled.of(standing, k + 1) for k, standing in enumerate(found[2:])]
+        models += [
+            Styled(standing, theme.spare_colour(k), theme.model_dash(k + 1))
+            for k, standing in enumerate(found[2:])
+        ]
         self._fill_table(found, models)
+        self.legend.set_keys(shared.keys_of(models))
         # The first two share one curve; drawn last, it stays on top.
         shared.overlay_roc(self.roc, [*models[2:], models[1], models[0]])
         shared.overlay_calibration(self.calibration, [*models[2:], models[0]])
         rows = found[0].predictions.partition.describe(len(found[0].predictions.rows))
-        self.say(
-            f"On {rows}, for {quoted(self.run.data.schema.classes[self.workspace.positive])}. {lesson(found)}"
-        )
+        data, positive = self.run.data, self.workspace.positive
+        share, name = percent(class_shares(data)[positive]), quoted(data.schema.classes[positive])
+        self.say(f"On {rows}, for {name} ({share} of all rows). {lesson(found)}")
 
     def _fill_table(self, found: list[Standing], models: list[Styled]) -> None:
         two = len(self.run.data.schema.classes) == 2

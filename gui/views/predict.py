@@ -57,8 +57,9 @@ class PredictView(View):
         about = Label(
             "The scores that this model was judged on, a line for each row.", role="muted", wrap=True
         )
+        about.setContentsMargins(6, 0, 6, 4)
         right = column(
-            self._rows, row(about, self.scores, stretch=about, margins=(6, 0, 0, 0)), stretch=self._rows
+            self._rows, Card("Test scores", about, self.scores, exportable=False), stretch=self._rows
         )
         self.setLayout(row(case, right, stretch=(1, 2)))
         workspace.replaced.connect(self._forget_file)

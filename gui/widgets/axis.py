@@ -13,7 +13,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
 from engine.ticks import round_ticks
-from gui.text import shortened
+from gui.text import without_aside, wrapped
 from gui.theme import faded, theme
 
 Tick = tuple[float, str]
@@ -24,6 +24,7 @@ _SHORTEST_NAME = 48
 _MEASURED = 50
 _GAP = 5
 _MOST_GAPS = 9
+_MOST_LINES = 3
 _NUMBERS = re.compile(r"[-+\d.,e%\n]{1,24}")
 _NUMBERS_APART = {False: 36, True: 26}  # pixels, across and upright
 
@@ -44,7 +45,7 @@ class Axis:
 class Ruler:
     """An Axis laid along so many pixels, with `ends` from the left or the bottom.
 
-    An upright one cuts its names to `widest` pixels.
+    An upright one wraps or cuts its names to `widest` pixels.
     """
 
     def __init__(
@@ -65,7 +66,8 @@ class Ruler:
         texts = [text for _, text in self.ticks] if axis.labelled else []
         if self.upright:
             # In steps, so that the data area stays still while the numbers change.
-            labels = 8 * math.ceil(max(map(self._metrics.horizontalAdvance, texts), default=0) / 8)
+            lines = (line for text in texts for line in text.splitlines())
+            labels = 8 * math.ceil(max(map(self._metrics.horizontalAdvance, lines), default=0) / 8)
         else:
             labels = axis.lines * self._metrics.height() * axis.labelled
         title = theme.px(23 if self.upright else 18) * bool(axis.title)
@@ -97,18 +99,20 @@ class Ruler:
             return []
         placed = [((at - start) / (end - start) * self._length, text) for at, text in sorted(ticks)]
         placed = [(pixel, text) for pixel, text in placed if -0.5 <= pixel <= self._length + 0.5]
+        gap = min((abs(after - before) for (before, _), (after, _) in pairwise(placed)), default=self._length)
         if self.upright:
-            return [(at, self._short(text)) for at, text in _apart(placed, 0.75 * self._metrics.height())]
-        gap = min((after - before for (before, _), (after, _) in pairwise(placed)), default=self._length)
+            line = self._metrics.height()
+            lines = min(int((gap - _GAP) / line), _MOST_LINES)
+            return [(at, self._short(text, lines)) for at, text in _apart(placed, 0.75 * line)]
         self._longest = max(gap - _GAP, theme.px(_SHORTEST_NAME))
         sample = placed[:: -(-len(placed) // _MEASURED) or 1]
         widest = max((self._box(self._short(text)).width() for _, text in sample), default=0)
         return [(at, self._short(text)) for at, text in _apart(placed, widest + _GAP - 2.5)]
 
-    def _short(self, text: str) -> str:
+    def _short(self, text: str, lines: int = 1) -> str:
         if self.axis.names is None or _NUMBERS.fullmatch(text):
             return text  # part of a number would mislead
-        return shortened(" ".join(text.split()), self._metrics, int(self._longest))
+        return wrapped(text, theme.font(_TICK_TEXT), int(self._longest), lines)
 
     def _box(self, text: str) -> QRectF:
         return QRectF(self._metrics.boundingRect(0, 0, 0, 0, 0, text)).adjusted(0, 0, 2, 0)
@@ -141,20 +145,19 @@ class Ruler:
         for at, text in self.ticks:
             box = self._box(text)
             if self.upright:
-                box.moveRight(data.left() - _GAP + 1)
+                box.moveRight(data.left() - _GAP)
                 box.moveTop(max(data.bottom() - at - box.height() / 2, page.top() - 2))
             else:
                 box.moveLeft(min(max(data.left() + at - box.width() / 2, 0), page.right() - box.width()))
                 box.moveTop(data.bottom() + _GAP - 1)
-            painter.drawText(box, Align.AlignCenter, text)
+            painter.drawText(box, Align.AlignRight if self.upright else Align.AlignCenter, text)
 
     def _paint_title(self, painter: QPainter, data: QRectF, page: QRectF) -> None:
         """Centred on the data. A long one moves over, then loses its brackets, and then is cut short."""
         font, line = theme.font(_TITLE_TEXT), theme.px(18)
         metrics = QFontMetrics(font)
         length = page.bottom() - data.top() + _GAP if self.upright else page.width()
-        fits = metrics.horizontalAdvance(self.axis.title) < length - 2
-        title = self.axis.title if fits else re.sub(r" \([^()]*\)$", "", self.axis.title)
+        title = without_aside(self.axis.title, metrics, length - 3)
         title = metrics.elidedText(title, Qt.TextElideMode.ElideRight, int(length) - 2)
         width = metrics.horizontalAdvance(title) + 2
         middle = page.bottom() - data.center().y() if self.upright else data.center().x()

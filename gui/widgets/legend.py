@@ -34,14 +34,19 @@ def model_key(name: str, model_id: int) -> Key:
     return Key(name, theme.model_colour(model_id), dash=theme.model_dash(model_id))
 
 
+Placed = tuple[Key, QRectF, QRectF, str]  # with the boxes of its sample and its label, and the label as shown
+_LONGEST = (600, 320, 240, 180, 140, 110)  # pixels that a label may take, tried in turn
+
+
 class Legend:
+    GAP_BELOW = 7
     _MOST_KEYS = 30
 
     def __init__(self) -> None:
         self.keys: list[Key] = []
         self.height = 0.0
         self._width = self._room = 0.0
-        self._placed: list[tuple[Key, QRectF, QRectF, str]] = []
+        self._placed: list[Placed] = []
         self._placed_for: object = None
 
     def fit(self, width: float, room: float = math.inf) -> None:
@@ -49,33 +54,28 @@ class Legend:
         if (basis := (self.keys, width, room, theme.look)) != self._placed_for:
             self._placed_for, self._width, self._room = basis, width, room
             self._placed = self._place()
-            self.height = max((text.bottom() + 7 for _, _, text, _ in self._placed), default=0)
+            self.height = max((text.bottom() + Legend.GAP_BELOW for _, _, text, _ in self._placed), default=0)
 
     def label_at(self, point: QPointF) -> str:
         """In full, if it was cut short."""
         cut = (key.label for key, _, box, shown in self._placed if shown != key.label and box.contains(point))
         return next(cut, "")
 
-    def _place(self) -> list[tuple[Key, QRectF, QRectF, str]]:
-        placed = []
-        for count in range(min(len(self.keys), self._MOST_KEYS), 0, -1):
+    def _place(self) -> list[Placed]:
+        """Labels wrap before any is cut, and are cut before any is left out."""
+        most, placed = min(len(self.keys), self._MOST_KEYS), []
+        ways = [(most, longest) for longest in _LONGEST]
+        for count, longest in ways + [(count, _LONGEST[-1]) for count in range(most - 1, 0, -1)]:
             rest = len(self.keys) - count
-            placed = list(
-                self._flow(self.keys[:count] + [Key(f"and {rest:,} more", "transparent")] * (rest > 0))
-            )
-            last = placed[-1][2]
-            if last.top() == 0 or last.bottom() <= self._room:
+            keys = self.keys[:count] + [Key(f"and {rest:,} more", "transparent")] * (rest > 0)
+            placed = list(self._flow(keys, min(theme.px(longest), self._width - theme.px(30))))
+            if all(text.top() == 0 or text.bottom() <= self._room for _, _, text, _ in placed):
                 break
         return placed
 
-    def _flow(self, keys: Sequence[Key]) -> Iterator[tuple[Key, QRectF, QRectF, str]]:
+    def _flow(self, keys: Sequence[Key], longest: float) -> Iterator[Placed]:
         metrics = QFontMetrics(theme.font(12))
         x, y, line = 0.0, 0.0, metrics.height() + 2
-        lengths = [metrics.horizontalAdvance(key.label) for key in keys]
-        spare = self._width - len(keys) * theme.px(44)
-        # Long labels are cut to share one line, unless that leaves too little of them.
-        shared = math.inf if sum(lengths) <= spare else spare / len(keys)
-        longest = min(shared if shared >= theme.px(150) else theme.px(240), self._width - theme.px(30))
         for key in keys:
             label = shortened(key.label, metrics, longest)
             sample = 0 if key.colour == "transparent" else theme.px(11 if key.dash is None else 22)

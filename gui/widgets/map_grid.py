@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from gui.text import shortened
+from gui.text import shortened, without_aside
 from gui.widgets.card import Card
 from gui.widgets.controls import GAP, ShortLabel
 from gui.widgets.legend import Key
@@ -13,13 +13,8 @@ from gui.widgets.map_plot import MapPlot
 
 class _Note(ShortLabel):
     def within(self, width: int) -> str:
-        """The remark in brackets goes whole, rather than in part."""
-        whole = super().within(width)
-        return (
-            whole
-            if whole == self.text()
-            else shortened(self.text().replace(" (optimistic)", ""), self.fontMetrics(), width)
-        )
+        metrics = self.fontMetrics()
+        return shortened(without_aside(self.text(), metrics, width), metrics, width)
 
 
 class MapCard(Card):

@@ -1,5 +1,7 @@
 """A plot's data area, with its two axes and its legend."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import pyqtgraph as pg
@@ -11,7 +13,7 @@ from gui.theme import theme
 from gui.widgets.axis import Axis, Ruler
 from gui.widgets.legend import Legend
 
-_LEGEND_SHARE = 0.26  # of the height, at most
+_LEGEND_SHARE, _LEGEND_SHARE_ON_PAPER = 0.26, 0.45  # of the height, at most
 _NAMES_SHARE = 0.33  # of the width, at most
 _LEFT, _TOP, _RIGHT, _BOTTOM = 4, 5, 12, 4
 
@@ -24,20 +26,40 @@ class PlotFrame(QGraphicsWidget):
         self.axes = {"bottom": Axis(x_label), "left": Axis(y_label)}
         self.rulers: dict[str, Ruler] = {}
         self.legend = Legend()
+        self.shares_legend = False  # on screen, a LegendStrip stands in for its own
+        self._on_paper = False
         self._arranged_for: object = None
         self.box = pg.ViewBox(self, enableMouse=False, enableMenu=False)
+
+    @property
+    def _shows_legend(self) -> bool:
+        return self._on_paper or not self.shares_legend
+
+    @contextmanager
+    def on_paper(self) -> Iterator[None]:
+        """There a plot stands alone, and no tooltip can add to its legend."""
+        self._on_paper = True
+        self.settle()
+        try:
+            yield
+        finally:
+            self._on_paper = False
+            self.settle()
 
     def arrange(self) -> None:
         """Gives the data the room that the axes and the legend leave."""
         across, up = ((float(low), float(high)) for low, high in self.box.viewRange())
         up = (up[1], up[0]) if self.box.yInverted() else up
-        basis = (self.size(), across, up, dict(self.axes), self.legend.keys, theme.look)
+        basis = (self.size(), across, up, dict(self.axes), self.legend.keys, theme.look, self._on_paper)
         if basis == self._arranged_for:
             return
         self._arranged_for = basis
         area = self.rect().adjusted(_LEFT, _TOP, -_RIGHT, -_BOTTOM)
-        self.legend.fit(area.width(), _LEGEND_SHARE * self.size().height())
-        area.adjust(0, self.legend.height, 0, -Ruler(self.axes["bottom"], False, (0, 0), 0).room)
+        share = _LEGEND_SHARE_ON_PAPER if self._on_paper else _LEGEND_SHARE
+        self.legend.fit(area.width(), share * self.size().height())
+        area.adjust(
+            0, self.legend.height * self._shows_legend, 0, -Ruler(self.axes["bottom"], False, (0, 0), 0).room
+        )
         left = Ruler(self.axes["left"], True, up, area.height(), _NAMES_SHARE * area.width())
         area.adjust(left.room, 0, 0, 0)
         self.rulers = {"left": left, "bottom": Ruler(self.axes["bottom"], False, across, area.width())}
@@ -66,5 +88,6 @@ class PlotFrame(QGraphicsWidget):
         for ruler in self.rulers.values():
             ruler.paint(painter, self.box.geometry(), self.rect())
         painter.translate(QPointF(_LEFT, _TOP))
-        self.legend.paint(painter)
+        if self._shows_legend:
+            self.legend.paint(painter)
         painter.restore()

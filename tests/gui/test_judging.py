@@ -66,11 +66,10 @@ def test_two_models_are_tested_three_ways(app):
     assert all(text.startswith("p = 1.0000") for text in column_of(view.findings, "Result").values())
 
 
-def test_one_click_compares_the_remedies_and_another_applies_one(app):
+def test_the_remedies_are_compared_and_a_click_applies_one(app):
     app.open("kyphosis")
     app.add("logistic", calibrate="platt")
     view = app.show("imbalance")
-    app.click("Compare the remedies")
     assert list(column_of(view.table, "Threshold").values()) == ["0.5", "0.21", "0.5", "0.5", "0.5", "0.5"]
     promised = column_of(view.table, "Sensitivity")
     for line, name in ((1, "Move the threshold"), (5, "SMOTE")):
@@ -137,7 +136,6 @@ def test_awkward_tables_draw_or_say_what_to_do(app, tmp_path, text):
 def test_with_three_classes_no_threshold_can_be_taken_as_the_remedy(app):
     app.open("iris")
     view = app.show("imbalance")
-    app.click("Compare the remedies")
     QTest.mouseClick(view.table.viewport(), LEFT, pos=QPoint(30, view.table.rowViewportPosition(1) + 8))
     view.redraw()
     assert not view.use.isEnabled()

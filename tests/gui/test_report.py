@@ -74,7 +74,8 @@ def test_the_pdfs_figures_are_vectors_with_names_in_full(app, tmp_path):
     write_report(app.workspace.snapshot(), tmp_path / "r.pdf")
     assert len(subprocess.check_output(["pdfimages", "-list", tmp_path / "r.pdf"]).splitlines()) == 2
     text = subprocess.check_output(["pdftotext", "-layout", tmp_path / "r.pdf", "-"], encoding="utf-8")
-    assert name in text.partition("By splits")[2].partition("Figure")[0]
+    figure = text.partition("By splits")[2].partition("Figure")[0]
+    assert all(word in figure for word in name.split()) and "…" not in figure
     assert "-9.5 to 190.5" in text
     assert "(m): 1 (automatic)" in text and re.search(r"RMSE +Root mean squared error\. The typical", text)
 

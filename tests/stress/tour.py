@@ -37,12 +37,6 @@ def tour(app, faults, every_model=False):
                 if model:
                     workspace.select(model.id)
                 app.show(key)
-                if (
-                    workspace.run
-                    and not app.host.live
-                    and app.host.empty.action.text() == "Compare the remedies"
-                ):
-                    app.click(app.host.empty.action)  # the one view that waits to be asked
                 turn()
                 app.window.repaint()
             yield key

@@ -35,7 +35,7 @@ def step_sentence(frame: Frame, step: Step) -> str:
         )
     if not training.schema.classes:
         return "The new tree is fitted to the residuals: what the rounds before it left unexplained."
-    label = quoted(training.schema.classes[step.label])
+    label = quoted(training.schema.classes[step.chart.ends[1]])
     others = f" Each class gets a tree: this is the one for {label}." if len(played.trees) > 1 else ""
     return (
         "A point’s area is its row’s residual: how far its probability still is from the truth. "

@@ -29,6 +29,7 @@ from gui.widgets.map_grid import MapCard, MapGrid
 from gui.widgets.paced import Paced
 from gui.widgets.plane_bar import Others, PlaneBar
 from gui.widgets.tree_drawing import TreeCanvas
+from gui.widgets.tree_drawing.scene import end_colours
 from gui.workspace import Workspace
 
 COMPARE, BACK = "Compare stumps, depth 2, forest", "Back to one model"
@@ -146,12 +147,7 @@ class PlayerView(View):
         learns_from = "weights" if step.round.residuals is None else "residuals"
         card.set_title(f"Round {frame.stages:,}: {learns_from}, new tree")
         self._draw_rows(card, step.scatter, step.wrong, step.sizes)
-        ends = None
-        if step.round.residuals is not None and (classes := len(step.scatter.data.schema.classes)):
-            ends = (
-                theme.class_colour(1 - step.label) if classes == 2 else theme.colours.faint,
-                theme.class_colour(step.label),
-            )
+        ends = end_colours(step.chart) if step.chart.shows_steps and step.chart.schema.classes else None
         card.plot.show_surface(step.surface, _MAJORITY, step.scale, ends)
         card.note.setText(captions.step_note(step))
         self.tree.show_tree(step.chart)

@@ -18,6 +18,7 @@ Item = QWidget | QLayout | None
 Margins = tuple[int, int, int, int]
 Stretch = QWidget | QLayout | tuple[int, ...] | None
 GAP = 8
+UNLIMITED = 2**24 - 1  # as a widget's largest size
 
 
 def _filled(box: Box, items: tuple[Item, ...], stretch: Stretch, spacing: int, margins: Margins) -> Box:

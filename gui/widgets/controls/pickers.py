@@ -22,11 +22,10 @@ from PySide6.QtWidgets import (
 from gui.text import shortened, tooltip
 from gui.theme import theme
 from gui.widgets.controls.buttons import button
-from gui.widgets.controls.layouts import (
-    row,
-)
+from gui.widgets.controls.layouts import UNLIMITED, row
 
 _PICKER_FRAME = 35  # the pixels of its padding and arrow
+_USUAL_WIDTH, _WIDEST = 220, 480
 
 
 class Picker(QComboBox):
@@ -66,14 +65,28 @@ class Picker(QComboBox):
             if len(options) > self.maxVisibleItems():
                 cast(QListView, self.view()).setUniformItemSizes(True)  # or each of thousands is measured
             self.addItems(list(options.values()))
-            self.updateGeometry()
+            self._take_spare_room()
         self.set_value(value)
 
-    def _widest(self) -> int:
-        return max(map(self.fontMetrics().horizontalAdvance, self._longest), default=0)
+    def _full_width(self) -> int:
+        widest = max(map(self.fontMetrics().horizontalAdvance, self._longest), default=0)
+        return min(widest + 44, theme.px(_WIDEST))
+
+    def _take_spare_room(self) -> None:
+        """With long names it takes what its row can spare, and is the first to give way."""
+        long, policy = self._full_width() > theme.px(_USUAL_WIDTH), self.sizePolicy()
+        policy.setHorizontalStretch(100 * long)
+        self.setSizePolicy(policy)
+        self.setMaximumWidth(self._full_width() if long else UNLIMITED)
+        self.updateGeometry()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._take_spare_room()
 
     def sizeHint(self) -> QSize:
-        return QSize(min(self._widest() + 44, theme.px(220)), super().sizeHint().height())
+        return QSize(min(self._full_width(), theme.px(_USUAL_WIDTH)), super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint().boundedTo(QSize(theme.px(80), 1000))
@@ -98,7 +111,7 @@ class Picker(QComboBox):
         return super().event(event)
 
     def showPopup(self) -> None:
-        self.view().setMinimumWidth(min(self._widest() + 44, theme.px(480)))
+        self.view().setMinimumWidth(self._full_width())
         super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -105,7 +105,10 @@ class TableView(QTableView):
         if row is None:
             self.selectionModel().clear()
         else:
-            self.selectRow(self.cells.order.index(row))
+            # Not selectRow, which toggles the row while Ctrl is down, as it is on the way to another view.
+            flags = QItemSelectionModel.SelectionFlag
+            line = self.cells.index(self.cells.order.index(row), max(self.columnAt(0), 0))
+            self.selectionModel().setCurrentIndex(line, flags.ClearAndSelect | flags.Rows)
         self._quiet = False
 
     def texts(self, rows: Sequence[int] | None = None) -> list[list[str]]:

@@ -8,7 +8,7 @@ from engine.selecting import largest
 from engine.trees.codes import LEFT
 from gui.theme import theme
 from gui.widgets.tree_drawing.cards import centred, fitting, paint_pill, width_of
-from gui.widgets.tree_drawing.scene import Scene, shortened
+from gui.widgets.tree_drawing.scene import Scene, abridged
 
 _MOST_DOTS = 300
 _MOST_NAMES_TRIED = 50
@@ -29,7 +29,8 @@ def paint_overview(painter: QPainter, scene: Scene) -> None:
     for node in wanted:
         guarded = [] if len(taken) < _FIRST_NAMES or node in scene.path or node in picked else leaves
         if scene.layout.shows(node) and not scene.is_faint(node):
-            taken += _paint_name(painter, scene, node, [] if node in picked else taken, guarded)
+            paint_name = _paint_question if scene.layout.is_open[node] else _paint_outcome
+            taken += paint_name(painter, scene, node, [] if node in picked else taken, guarded)
 
 
 def _dotted(scene: Scene, ends: Ints) -> list[int]:
@@ -53,7 +54,7 @@ def _radius(scene: Scene, node: int) -> float:
 def _paint_dot(painter: QPainter, scene: Scene, node: int) -> None:
     colours, marked, radius = theme.colours, scene.emphasis.marked, _radius(scene, node)
     painter.setBrush(scene.colour(node, 0.35 if scene.is_faint(node) else 1))
-    if node in (scene.emphasis.selected, scene.emphasis.path_end) or (marked is not None and marked[node]):
+    if _is_picked(scene, node) or (marked is not None and marked[node]):
         painter.setPen(QPen(QColor(colours.ink), 1.5 * scene.unit))
     else:
         painter.setPen(Qt.PenStyle.NoPen)
@@ -65,36 +66,61 @@ def _paint_dot(painter: QPainter, scene: Scene, node: int) -> None:
         painter.drawEllipse(centre, radius, radius)
 
 
-def _paint_name(
+def _paint_question(
     painter: QPainter, scene: Scene, node: int, taken: list[QRectF], leaves: list[QRectF]
 ) -> list[QRectF]:
-    """A split's question on it, or a leaf's prediction under it, if there is room. Returns the room taken."""
+    """On a split, if there is room. Returns the room taken."""
     chart, unit, colours, centre = scene.chart, scene.unit, theme.colours, scene.centre(node)
-    picked = node in (scene.emphasis.selected, scene.emphasis.path_end)
-    is_open, font = scene.layout.is_open[node], scene.font(11, bold=picked)
-    note = ""
-    if is_open and any(rect.contains(centre) for rect in taken):
-        return []  # before the slow wording of its question
-    if is_open:
-        name, left = shortened(chart.variable(node), 22), int(chart.tree.left[node])
-        texts = [f"{name} {chart.condition(node, LEFT, most)}?" for most in (3, 1)]
-        note = scene.emphasis.notes.get(left) or scene.emphasis.notes.get(left + 1, "")
-    else:
-        texts = [chart.outcome(node)]
-        centre += QPointF(0, _radius(scene, node) + 9 * unit)
-    text = f"{fitting(texts, font, (210 if is_open else 120) * unit)} {note}".strip()
-    pill = centred(
-        centre, width_of(text, font) + (12 if is_open else 4) * unit, (17 if is_open else 13) * unit
-    )
-    if scene.bounds.contains(centre):
-        pill.moveLeft(min(max(pill.left(), scene.bounds.left() + 1), scene.bounds.right() - pill.width() - 1))
-    spaced = pill.adjusted(-6 * unit, -4 * unit, 6 * unit, 4 * unit) if is_open else pill
+    if any(rect.contains(centre) for rect in taken):
+        return []  # before the slow wording
+    picked = _is_picked(scene, node)
+    font, name, left = scene.font(11, picked), abridged(chart.variable(node), 22), int(chart.tree.left[node])
+    texts = [f"{name} {chart.condition(node, LEFT, most)}?" for most in (3, 1)]
+    note = scene.emphasis.notes.get(left) or scene.emphasis.notes.get(left + 1, "")
+    text = f"{fitting(texts, font, 210 * unit)} {note}".strip()
+    pill = _kept_in_sight(scene, centred(centre, width_of(text, font) + 12 * unit, 17 * unit))
+    spaced = pill.adjusted(-6 * unit, -4 * unit, 6 * unit, 4 * unit)
     if any(map(spaced.intersects, taken)) or any(map(pill.intersects, leaves)):
         return []
     if note:
         paint_pill(painter, pill, text, font, colours.warning, colours.warning, colours.warning_fill)
-    elif is_open:
-        paint_pill(painter, pill, text, font, colours.ink, colours.ink if picked else colours.control)
     else:
-        paint_pill(painter, pill, text, font, colours.muted, colours.surface)
+        paint_pill(painter, pill, text, font, colours.ink, colours.ink if picked else colours.control)
     return [pill]
+
+
+def _paint_outcome(
+    painter: QPainter, scene: Scene, node: int, taken: list[QRectF], leaves: list[QRectF]
+) -> list[QRectF]:
+    """Under a leaf, or beside it where a branch or another name is in the way. Returns the room taken."""
+    unit, font = scene.unit, scene.font(11, _is_picked(scene, node))
+    text, reach = fitting([scene.chart.outcome(node)], font, 120 * unit), _radius(scene, node)
+    width = width_of(text, font) + 4 * unit
+    aside = reach + width / 2 + 2
+    below, *beside = (
+        _kept_in_sight(scene, centred(scene.centre(node) + QPointF(x, y), width, 13 * unit))
+        for x, y in ((0, reach + 9 * unit), (aside, 0), (-aside, 0))
+    )
+    for pill in [*beside, below] if _branch_passes(scene, node, below) else [below, *beside]:
+        if not any(map(pill.intersects, [*taken, *leaves])):
+            paint_pill(painter, pill, text, font, theme.colours.muted, theme.colours.surface)
+            return [pill]
+    return []
+
+
+def _branch_passes(scene: Scene, leaf: int, below: QRectF) -> bool:
+    """Whether a branch from a neighbour of the leaf runs under it."""
+    nodes = scene.in_sight
+    splits = nodes[(scene.layout.depth[nodes] == scene.layout.depth[leaf]) & scene.layout.is_open[nodes]]
+    left = scene.chart.tree.left[splits]
+    return bool(((scene.x[left] < below.center().x()) & (scene.x[left + 1] > below.center().x())).any())
+
+
+def _kept_in_sight(scene: Scene, pill: QRectF) -> QRectF:
+    if scene.bounds.contains(pill.center()):
+        pill.moveLeft(min(max(pill.left(), scene.bounds.left() + 1), scene.bounds.right() - pill.width() - 1))
+    return pill
+
+
+def _is_picked(scene: Scene, node: int) -> bool:
+    return node in (scene.emphasis.selected, scene.emphasis.path_end)

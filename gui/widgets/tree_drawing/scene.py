@@ -112,17 +112,23 @@ def _mixed(first: str | QColor, second: str | QColor, share: float) -> QColor:
     return QColor(red, green, blue)
 
 
+def end_colours(chart: TreeChart) -> tuple[str, str]:
+    """Of a tree's lowest and highest values."""
+    low, high = chart.ends
+    return theme.colours.faint if low is None else theme.class_colour(low), theme.class_colour(high)
+
+
 def shade_colours(chart: TreeChart) -> list[QColor]:
     if chart.classes:
         return [QColor(theme.class_colour(k)) for k in range(len(chart.classes))]
-    middle = (SHADES - 1) / 2
+    middle, ends = (SHADES - 1) / 2, end_colours(chart)
     return [
-        _mixed(theme.colours.faint, theme.class_colour(int(shade > middle)), abs(shade / middle - 1) ** 0.7)
+        _mixed(theme.colours.faint, ends[shade > middle], abs(shade / middle - 1) ** 0.7)
         for shade in range(SHADES)
     ]
 
 
-def shortened(name: str, letters: int) -> str:
+def abridged(name: str, letters: int) -> str:
     return name if len(name) <= letters else name[: letters - 1] + "…"
 
 
@@ -136,4 +142,6 @@ def legend_keys(chart: TreeChart) -> list[Key]:
         colours = colours[:: SHADES // 2]
         if low == high:
             labels, colours = labels[1:2], colours[1:2]
-    return [*map(Key, [f"{shortened(name, 27)} = {labels[0]}", *labels[1:]], colours)]
+        elif chart.ends[0] is None:
+            labels, colours = [f"{labels[1]} or less", labels[2]], colours[1:]
+    return [*map(Key, [f"{abridged(name, 27)} = {labels[0]}", *labels[1:]], colours)]
