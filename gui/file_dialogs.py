@@ -50,7 +50,8 @@ def _last_folder() -> str:
 
 
 def remember_folder(path: Path) -> None:
-    settings().setValue("files/folder", str(path.parent))
+    """That of a file, or a folder itself."""
+    settings().setValue("files/folder", str(path if path.is_dir() else path.parent))
 
 
 def _chosen(dialog: QFileDialog) -> Path | None:

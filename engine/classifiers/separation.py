@@ -32,10 +32,11 @@ def _by_numbers(schema: Schema, coding: Coding, z: Floats, y: Ints, labels: list
     high = np.array([numbers[y == k].max(axis=0) for k in range(len(labels))])
     causes = []
     for k in range(len(labels) == 2, len(labels)):
-        apart = (high[k] <= np.delete(low, k, 0).min(axis=0)) | (low[k] >= np.delete(high, k, 0).max(axis=0))
-        if names := [schema.predictors[j].name for j in coding.source[~coding.is_dummy][apart]]:
-            verb = "alone separates" if len(names) == 1 else "each separate"
-            causes.append(f"{quoted_list(names)} {verb} “{labels[k]}” from the rest")
+        gap = np.maximum(np.delete(low, k, 0).min(0) - high[k], low[k] - np.delete(high, k, 0).max(0))
+        for apart, exception in ((gap > 0, ""), (gap == 0, ", but for rows that tie at one value")):
+            if names := [schema.predictors[j].name for j in coding.source[~coding.is_dummy][apart]]:
+                verb = "alone separates" if len(names) == 1 else "each separate"
+                causes.append(f"{quoted_list(names)} {verb} “{labels[k]}” from the rest{exception}")
     return causes
 
 

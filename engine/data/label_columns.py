@@ -45,7 +45,7 @@ def label_column(cells: Cells, layout: Layout, options: ReadOptions, findings: F
 
 def _note_oddities(cells: Cells, texts: list[str], absent: Bools, findings: Findings) -> None:
     if words := sorted(WORDS.intersection(texts[code] for code in np.flatnonzero(absent))):
-        advice = "An import setting keeps it as a label."
+        advice = "An import setting can keep it as a label."
         findings.add("In ", cells.name, f", {quoted_list(words)} is taken to mean missing. {advice}")
     broken = next((code for code, text in enumerate(texts) if "\n" in text), None)
     if broken is not None:

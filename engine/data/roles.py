@@ -44,7 +44,7 @@ def default_role(column: Column, values: Floats, unnamed_first: bool, width: int
     if sum(len(level.split()) for level in sample) >= 5 * len(sample):
         return Role.IGNORED, "the cells are free text"
     if distinct > 0.9 * cells:
-        return Role.ID, "nearly every row has its own label"
+        return Role.ID, "hardly any label occurs twice"
     return Role.IGNORED, "there are too many different labels to learn from"
 
 

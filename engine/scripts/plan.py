@@ -170,7 +170,9 @@ def make_plan(project: Project) -> Plan:
     )
     used = {c.name: c for each in (data, *(step.run.data for step in steps)) for c in each.schema.predictors}
     columns = [*used.values(), data.schema.target]
-    plain = _plain_names([column.name for column in columns], (*_TAKEN, *(step.cp_fold for step in steps)))
+    stand_ins = [*(f"x{j + 1}" for j in range(len(used))), "outcome"]  # for names in another alphabet
+    wanted = [c.name if _stem(c.name) else other for c, other in zip(columns, stand_ins, strict=True)]
+    plain = _plain_names(wanted, (*_TAKEN, *(step.cp_fold for step in steps)))
     return Plan(
         analysis.table.name,
         data,
@@ -196,7 +198,7 @@ def _plain_names(names: list[str], reserved: Iterable[str]) -> list[str]:
 def _stem(name: str) -> str:
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
     stem = re.sub(r"[^A-Za-z0-9_.]+", "_", letters).strip("_")[:60]
-    return stem if stem[:1].isalpha() else f"x{stem}"
+    return stem if stem[:1].isalpha() or not stem else f"x{stem}"
 
 
 def written_levels(column: Column) -> list[str]:

@@ -92,6 +92,10 @@ _HELPERS = {
         ("level", make_pipeline(SimpleImputer(strategy="most_frequent"), dummies), categories),
     ]
     return ColumnTransformer(parts, sparse_threshold=0, verbose_feature_names_out=False)''',
+    "print_matrix": """def print_matrix(truth, predicted):
+    counts = confusion_matrix(truth, predicted, labels=range(len(CLASSES)))
+    names = pd.Index(CLASSES, name="truth"), pd.Index(CLASSES, name="predicted")
+    print(pd.DataFrame(counts, *names).to_string())""",
     "varying": """def varying(train):
     return [name for name in PREDICTORS if train[name].nunique() > 1]""",
     "shares_present": """def shares_present(priors, train):
@@ -125,14 +129,15 @@ _TESTED = """    tested = ~np.isnan(scores).any(axis=1)
 """
 
 _JUDGE_TWO = f"""def judge(scores, threshold):
-{_TESTED}    truth, score = truth == CLASSES.index(POSITIVE), scores[:, CLASSES.index(POSITIVE)]
-    print(confusion_matrix(truth, score > threshold))
-    print("Accuracy:", np.mean(truth == (score > threshold)))
-    print("AUC:", roc_auc_score(truth, score))"""
+{_TESTED}    positive = CLASSES.index(POSITIVE)
+    predicted = np.where(scores[:, positive] > threshold, positive, 1 - positive)
+    print_matrix(truth, predicted)
+    print("Accuracy:", np.mean(truth == predicted))
+    print("AUC:", roc_auc_score(truth == positive, scores[:, positive]))"""
 
 _JUDGE_MANY = f"""def judge(scores, loss=None):
 {_TESTED}    predicted = scores.argmax(axis=1) if loss is None else (scores @ loss).argmin(axis=1)
-    print(confusion_matrix(truth, predicted))
+    print_matrix(truth, predicted)
     print("Accuracy:", np.mean(truth == predicted))
     pairs = [(a, np.isin(truth, (a, b))) for a in np.unique(truth) for b in np.unique(truth) if a != b]
     areas = [roc_auc_score(truth[rows] == a, scores[rows, a]) for a, rows in pairs]

@@ -112,7 +112,10 @@ def _logistic(plan: Plan, step: Step) -> Recipe:
     )
     remark = "The coefficients equal Timberline's, unless the classes can be parted perfectly."
     if len(plan.schema.classes) > 2:
-        remark = "The probabilities are Timberline's, but the coefficients have no reference class."
+        remark = (
+            "The probabilities are Timberline's, but the coefficients have no reference class. "
+            "Where a class can be parted perfectly, scikit-learn warns and stops at another answer."
+        )
     if ridge:
         remark = "Close to Timberline's. These coefficients are those of the standardised numbers."
     return Recipe(

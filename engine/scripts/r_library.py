@@ -102,7 +102,8 @@ _JUDGE_TWO = """judge <- function(scores, threshold) {
   tested <- complete.cases(scores)
   truth <- data[[target]][tested] == positive
   score <- scores[tested, classes == positive]
-  print(table(truth = truth, predicted = score > threshold))
+  predicted <- factor(ifelse(score > threshold, positive, setdiff(classes, positive)), classes)
+  print(table(truth = data[[target]][tested], predicted))
   cat("Accuracy:", mean(truth == (score > threshold)), "\\n")
   curve <- pROC::roc(truth, score, levels = c(FALSE, TRUE), direction = "<")
   cat("AUC:", pROC::auc(curve), "\\n")

@@ -23,13 +23,16 @@ def r_script(plan: Plan) -> str:
 
 def _factor(name: str, column: Column) -> str:
     written = written_levels(column)
-    return call(
+    code = call(
         f"rows${name} <- factor",
         f"rows${name}",
         levels=vector(written),
         labels=None if tuple(written) == column.levels else vector(column.levels),
         ordered="TRUE" if column.ordered else None,
     )
+    # The code spells other letters by number, which no reader could follow.
+    escaped = [readable(label) for label in column.levels if not label.isascii()]
+    return "\n".join([*comment(f"Spelled by number below: {', '.join(escaped)}" if escaped else ""), code])
 
 
 def _reading(plan: Plan) -> str:
@@ -55,7 +58,9 @@ def _reading(plan: Plan) -> str:
         "classes <- levels(data[[target]])",
     ]
     if len(plan.schema.classes) == 2:
-        lines.append(f"positive <- {literal(plan.schema.classes[plan.positive])}")
+        label = plan.schema.classes[plan.positive]
+        value = literal(label) if label.isascii() else f"classes[{plan.positive + 1}]  # {readable(label)}"
+        lines.append(f"positive <- {value}")
     return "\n".join(lines)
 
 

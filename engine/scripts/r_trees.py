@@ -44,7 +44,9 @@ def tree_recipe(plan: Plan, step: Step) -> Recipe:
     subsets *= wide and len(classes) > 2
     return Recipe(
         f"control <- {control}\n{grow}\n{pruning}",
-        "predict(model, new)",
+        "round(predict(model, new), 12)  # or rounding noise would part equal scores in the AUC"
+        if classes
+        else "predict(model, new)",
         "print(model)\nprintcp(model)",
         f"The tree and its cp table equal Timberline's.{inner}{costs}{subsets}",
     )

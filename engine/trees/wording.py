@@ -10,6 +10,7 @@ from engine.trees.codes import LEFT
 from engine.trees.tree import Split
 
 _USUAL_DIGITS = 4
+_RPART_DIGITS = 7
 
 
 def number_text(value: float, digits: int = _USUAL_DIGITS) -> str:
@@ -25,7 +26,7 @@ def _around(cut: float, values: Floats) -> tuple[float, float]:
     return float(below), float(np.min(values, where=values >= cut, initial=np.inf))
 
 
-def cut_text(cut: float, values: Floats | None = None) -> str:
+def cut_text(cut: float, values: Floats | None = None, least_digits: int = _USUAL_DIGITS) -> str:
     """A cut with just enough digits to part its column's `values` as the cut itself does.
 
     Without the values it keeps every digit but the last bits of rounding noise.
@@ -33,7 +34,7 @@ def cut_text(cut: float, values: Floats | None = None) -> str:
     if values is None:
         return number_text(cut, 15)
     below, above = _around(cut, values)
-    for digits in range(_USUAL_DIGITS, 17):
+    for digits in range(least_digits, 17):
         shown = float(text := number_text(cut, digits))
         # Staying near the middle keeps 1700000002.5 from becoming 1700000003, which is one of the values.
         if below < shown <= above and abs(shown - cut) <= above / 4 - below / 4:
@@ -42,7 +43,8 @@ def cut_text(cut: float, values: Floats | None = None) -> str:
 
 
 def _comparison(cut: float, values: Floats | None, below: bool, ascii_only: bool) -> str:
-    under, over, text = "<", ">=" if ascii_only else "≥", cut_text(cut, values)
+    under, over = "<", ">=" if ascii_only else "≥"
+    text = cut_text(cut, values, _RPART_DIGITS if ascii_only else _USUAL_DIGITS)  # printouts are in ASCII
     if values is not None and (rounded := float(number_text(cut, 15))) == _around(cut, values)[0]:
         # The middle of 0.1 and 0.2 comes out a hair above 0.15, and other rows have just that value.
         under, over, text = "<=" if ascii_only else "≤", ">", number_text(rounded, 15)

@@ -77,6 +77,11 @@ def test_setosa_is_separated_by_its_petals(two_classes):
     assert (model.predict(data.x).argmax(axis=1) != data.y).sum() == (0 if two_classes else 2)
 
 
+def test_classes_that_meet_at_one_value_are_not_said_to_lie_apart():
+    data = from_frame(pd.DataFrame({"x": [0.5, 0.5, 0.5, 1.5, 2.5], "y": [*"aabbb"]}), "y")
+    assert "“x” alone separates “b” from the rest, but for rows that tie" in fit("logistic", data).notes[0]
+
+
 def test_a_pure_level_loses_only_its_own_p_value():
     data = from_frame(KYPHOSIS.assign(Low=np.where(KYPHOSIS.Start > 14, "yes", "no")), "Kyphosis")
     *finite, pure = table_of(data).rows

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import runpy
 import shutil
 import subprocess
@@ -227,9 +228,24 @@ def test_the_data_file_holds_no_formula(work):
 
 @pytest.mark.parametrize("write", [r_script, python_script])
 def test_comments_show_names_in_their_own_letters(tmp_path, write):
-    frame = pd.DataFrame({"ηλικία": np.arange(20) * 1.5, "y": [*"ab" * 10]})
-    plan, _ = exported(tmp_path, frame, "y", [Spec("baseline")], every=False)
-    assert '#   x is "ηλικία"' in write(plan)
+    frame = pd.DataFrame({"ηλικία": np.arange(20) * 1.5, "исход": ["жив", "умер"] * 10})
+    plan, _ = exported(tmp_path, frame, "исход", [Spec("baseline")], every=False)
+    assert '#   x1 is "ηλικία"\n#   outcome is "исход"' in write(plan)
+    assert '"жив", "умер"' in write(plan)
+
+
+def test_both_scripts_name_the_classes_of_the_matrix_and_r_keeps_a_trees_ties(tmp_path, capsys):
+    x, chance = np.random.default_rng(0).random((2, 146))
+    frame = pd.DataFrame({"x": x, "y": np.where(chance < 0.2 + x / 3, "ill", "well")})
+    plan, _ = exported(tmp_path, frame, "y", [Spec("tree", {"cp": 0.0, "minsplit": 12})], Validation(), False)
+    ours = plan.steps[0].run.on()
+    runpy.run_path(str(tmp_path / "analysis.py"))
+    for printed in (capsys.readouterr().out, run_r(tmp_path, ("tree", "tree"))[1]):
+        ill = re.search(r"^ *ill +(\d+) +(\d+)$", printed, re.MULTILINE)
+        assert int(ill[1]) + int(ill[2]) == sum(frame.y == "ill")
+    assert int(ill[1]) == sum(ours.scores[ours.truth == 0, 0] > 0.5)
+    auc = summarise(ours, plan.schema, plan.positive, 0.5)["metrics"]["auc"]
+    assert float(printed.split("AUC:")[1].split()[0]) == pytest.approx(auc, rel=1e-6)
 
 
 def test_earlier_scripts_are_never_replaced(tmp_path):

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 
@@ -13,7 +14,7 @@ from engine.trees.printing import tree_text
 from engine.trees.probing import Probe
 from engine.trees.routing import Step, path, reaches, route, route_grove
 from engine.trees.tree import Split
-from tests.support import dataset, fit
+from tests.support import dataset, fit, from_frame
 from tests.trees import messy_table
 
 
@@ -136,3 +137,8 @@ def test_a_chosen_split_with_an_empty_side_is_dropped():
     splits = {1: Split(2, 2.45), 2: Split(2, 5.0), 4: Split(0, 5.0), 3: Split(3, 1.75, below_left=False)}
     tree = tree_from_splits(Probe(dataset("iris"), {}), splits)
     assert dict(zip(tree.numbers, tree.size, strict=True)) == {1: 150, 2: 50, 3: 100, 6: 46, 7: 54}
+
+
+def test_a_printout_gives_a_cut_as_rpart_does():
+    data = from_frame(pd.DataFrame({"g2": [10.9, 11.11] * 20, "y": [*"ab" * 20]}), "y")
+    assert "2) g2 < 11.005 20 0 a" in fit("tree", data).summary_text(data.schema)
