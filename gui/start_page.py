@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QPushButton, QWidget
 
 from engine.data.samples import samples
@@ -19,6 +20,7 @@ from gui.widgets.logo import logo
 _COLUMNS = 4
 _LESSON_COLUMNS = 3
 _RECENT_SHOWN = 4
+_WIDTH_FOR_FOOTNOTES = 920  # in less, they would run into the tiles' titles
 
 
 class Tile(QPushButton):
@@ -29,7 +31,8 @@ class Tile(QPushButton):
         self.setAccessibleDescription(about)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip(tooltip(tip))
-        heading = row(Label(title, role="heading"), None, Label(footnote, role="muted"), spacing=2)
+        self.footnote = Label(footnote, role="muted")
+        heading = row(Label(title, role="heading"), None, self.footnote, spacing=2)
         self._column = column(heading, Label(about, wrap=True), None, spacing=4, margins=(13, 10, 13, 10))
         self.setLayout(self._column)
         policy = self.sizePolicy()
@@ -130,5 +133,10 @@ class StartPage(QWidget):
         self.recent.setVisible(bool(links))
         old.deleteLater()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._resize()
+
     def _resize(self) -> None:
         self._middle.setMaximumWidth(theme.px(1040))
+        for tile in self.tiles.values():
+            tile.footnote.setHidden(self.width() < theme.px(_WIDTH_FOR_FOOTNOTES))

@@ -195,18 +195,16 @@ class MetricList(QWidget):
 
 
 def _formula(metric: Metric, counts: Counts, font: QFont, box: QRectF) -> str:
-    """With its letters too if there is room; cut short only if the counts are huge."""
+    """With its letters too if there is room; with its letters alone if the counts are too long."""
     filled, size = metric.filled_in(counts), font.pixelSize()
     # Judged on the widest counts possible, so that the letters do not come and go during a drag.
     widest = metric.filled_in(Counts(counts.positives, counts.negatives, counts.positives, counts.negatives))
     if _width(f"{metric.formula} = {widest}", size) <= box.width():
         return f"{metric.formula} = {filled}"
     room = int(box.width() * (1.8 if box.height() >= 2.4 * size else 1))
-    return (
-        filled
-        if _width(widest, size) <= room
-        else QFontMetrics(font).elidedText(filled, Qt.TextElideMode.ElideRight, room)
-    )
+    if _width(widest, size) <= room:
+        return filled
+    return QFontMetrics(font).elidedText(metric.formula, Qt.TextElideMode.ElideRight, room)
 
 
 @lru_cache(maxsize=64)

@@ -16,8 +16,9 @@ from gui.widgets.legend import Key
 from gui.widgets.plot import SOLID, Plot
 
 _MOST_MARKS = 500
-# One tall bar among many, as a forest has at 0, would flatten the rest.
-_FEW_BARS, _SPIKE = 10, 0.25
+# One tall bar would flatten many others, as a forest's at 0 does, or hide a tree's small leaves.
+_FEW_BARS, _SPIKE, _SLIVER = 10, 0.25, 0.04
+_NAME_HEIGHT = 14
 _COMPRESSED = "A bar’s height is the square root of its share of the class, so that short bars still show."
 
 
@@ -56,33 +57,43 @@ class ScoresPlot(_AxisPlot):
         super().__init__("Score", "Share")
         self.name_ticks("left", [])
         self._marks = None
+        self._tallest = 1.0
+        self.box.sigResized.connect(self._make_room)
 
     def draw(self, picture: CurvePicture, sides: Sides) -> None:
         bars, curve, (low, high) = picture.bars, picture.curve, picture.span
         shares = np.array([bars.negatives / curve.negatives, bars.positives / curve.positives])
-        has_spike = len(bars.centres) > _FEW_BARS and shares.max() > _SPIKE
+        has_sliver = shares[shares > 0].min() < _SLIVER * shares.max()
+        has_spike = shares.max() > _SPIKE and (len(bars.centres) > _FEW_BARS or has_sliver)
         heights = np.sqrt(shares) if has_spike else shares
-        reach = 1.5 * float(heights.max())
+        self._tallest = float(heights.max())
         self.clear()
-        self.set_range(picture.span, (-reach, reach))
+        self.set_range(picture.span, (-1, 1))
+        self.guide(0, theme.colours.control, dash=SOLID).setZValue(-1)
         for height, colour, sign in zip(heights, sides.colours, (1, -1), strict=True):
             self.bars(faded(colour, 0.9), x=bars.centres, width=bars.width * 0.88, height=sign * height)
-        self._mark_height = reach / 7
-        self.guide(0, theme.colours.control, dash=SOLID)
-        for text, right, bottom in (("TN", 0, 0), ("FP", 1, 0), ("FN", 0, 1), ("TP", 1, 1)):
-            self.text(high if right else low, -reach if bottom else reach, text, anchor=(right, bottom))
+        for text, right, sign in (("TN", 0, 1), ("FP", 1, 1), ("FN", 0, -1), ("TP", 1, -1)):
+            # The anchor takes off the margin that Qt leaves around text.
+            self.text(high if right else low, sign * self._tallest, text, anchor=(right, 0.5 + 0.3 * sign))
+        self._make_room()
         self._add_marker(picture, 0)
-        self.set_labels(sides.score_label, "Share (compressed)" if has_spike else "Share of the class")
+        self.set_labels(sides.score_label, "Share (compressed)" if has_spike else "Share of class")
         self.setToolTip(tooltip(_COMPRESSED if has_spike else ""))
         self.set_legend(
             [Key(f"Truly {name}", colour) for name, colour in zip(sides.names, sides.colours, strict=True)]
         )
 
+    def _make_room(self) -> None:
+        """The names of the four parts stand beyond the tallest bar, however low the plot is."""
+        half = max(self.box.height() / 2, 1)
+        reach = self._tallest / max(1 - theme.px(_NAME_HEIGHT) / half, 0.3)
+        self.box.setYRange(-reach, reach, padding=0)
+
     def mark(self, negatives: Floats, positives: Floats) -> None:
         """Ticks at the scores of the marked rows."""
         self.removeItem(self._marks)
         above, below = evenly(negatives, _MOST_MARKS), evenly(positives, _MOST_MARKS)
-        heights = np.repeat([self._mark_height, -self._mark_height], [len(above), len(below)])
+        heights = np.repeat([1, -1], [len(above), len(below)]) * self._tallest / 5
         self._marks = self.error_bars(np.append(above, below), 0 * heights, heights, theme.colours.ink)
 
 

@@ -22,12 +22,8 @@ class OneTreeView(View):
     @property
     def tree_name(self) -> str:
         assert self.workspace.entry
-        name = self.workspace.entry.name
-        return (
-            name
-            if self.member.maximum() == 1
-            else f"{name}, tree {self.member.value():,} of {self.member.maximum():,}"
-        )
+        name, count = self.workspace.entry.name, self.member.maximum()
+        return name if count == 1 else f"Tree {self.member.value():,} of {count:,} ({name})"
 
     def study(self, unpruned: bool = False) -> Study | None:
         """The tree on show, or None until it is ready."""

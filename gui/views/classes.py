@@ -16,7 +16,7 @@ from gui.text import sentences
 from gui.theme import faded, theme
 from gui.view import View
 from gui.widgets.card import Card
-from gui.widgets.controls import column, row
+from gui.widgets.controls import boxed, column, row
 from gui.widgets.legend import Key
 from gui.widgets.plot import SOLID, Plot
 from gui.widgets.table import Cell, TableView
@@ -45,11 +45,11 @@ class ClassesView(View):
         self.table.row_chosen.connect(self._pick)
         self.drawer = RowsDrawer(workspace)
         self.drawer.closed.connect(lambda: self.matrix.light(()))
-        right = column(
-            Card("Each class against the rest", self.plot), Card("By class", self.table), stretch=(1, 0)
-        )
+        curves = Card("Each class against the rest", self.plot)
+        right = boxed(column(curves, Card("By class", self.table), stretch=curves))
         self._cards = row(self.matrix_card, right)
         self.setLayout(column(self._cards, self.drawer, stretch=self._cards))
+        self.drawer.may_replace(self, self._cards, right)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.table.share_height(self.height_in_sight)

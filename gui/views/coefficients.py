@@ -13,6 +13,7 @@ from engine.data.schema import Schema
 from engine.odds import logit
 from engine.pictures.s_curve import SCurve, s_curve
 from engine.wording import counted, number, quoted
+from gui.text import tooltip
 from gui.theme import theme
 from gui.view import View
 from gui.widgets.card import Card
@@ -25,6 +26,7 @@ from gui.workspace import Workspace
 
 _SCORE = -1
 _FOOTNOTE_HEIGHT = 60
+_HEIGHT_FOR_ALL = 350  # in less, the footnote gives way to the curves, and is the card's tooltip
 _MOST_NAMES = 10
 _HEADERS = {
     "Class": "The class whose odds against the reference class this row describes.",
@@ -53,11 +55,8 @@ class CoefficientsView(View):
         self.footnote.setContentsMargins(6, 2, 6, 0)
         self.footnote.setMaximumHeight(theme.px(_FOOTNOTE_HEIGHT))
         self._table_card.body.addWidget(self.footnote)
-        curves = row(
-            Card("Probability", self.probability, self.along),
-            Card("Log-odds (logit)", self.logit, term="log_odds"),
-            stretch=(1, 1),
-        )
+        self._curve_card = Card("Probability", self.probability, self.along)
+        curves = row(self._curve_card, Card("Log-odds (logit)", self.logit, term="log_odds"), stretch=(1, 1))
         self.setLayout(column(self._table_card, curves, stretch=curves))
         self.table.row_chosen.connect(self._follow_term)
         self._rows: tuple[Coefficient, ...] = ()
@@ -97,6 +96,7 @@ class CoefficientsView(View):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.table.share_height(self.height_in_sight - theme.px(_FOOTNOTE_HEIGHT))
+        self.footnote.setHidden(self.height_in_sight < theme.px(_HEIGHT_FOR_ALL))
 
     def threshold_moved(self) -> None:
         threshold = self.workspace.threshold
@@ -120,16 +120,17 @@ class CoefficientsView(View):
         schema = self.run.training.schema
         self.table.set_source(headers, len(rows), lambda i, j: _cell(rows[i], j + alone, schema), tips)
         self.footnote.setText(" ".join(table.footnotes()))
+        self._table_card.setToolTip(tooltip(self.footnote.text()))
 
     def _show_curve(self, curve: SCurve, positive: int, predictor: int | None) -> None:
         data, colours = self.run.training, theme.colours
-        label = data.schema.classes[positive]
+        self._curve_card.set_title(f"Probability of {quoted(data.schema.classes[positive])}")
         source = None if predictor is None else data.schema.predictors[predictor]
         levels = source.levels if source else ()
         stepped, step = bool(levels), len(levels) // _MOST_NAMES + 1
         for plot, name, fitted, observed in (
-            (self.probability, f"Probability of {quoted(label)}", curve.probabilities, curve.group_shares),
-            (self.logit, f"Log-odds of {quoted(label)}", curve.log_odds, curve.group_log_odds),
+            (self.probability, "Probability", curve.probabilities, curve.group_shares),
+            (self.logit, "Log-odds", curve.log_odds, curve.group_log_odds),
         ):
             plot.clear()
             plot.set_labels(source.name if source else "The model’s score (fitted log-odds)", name)

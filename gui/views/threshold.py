@@ -72,6 +72,7 @@ class ThresholdView(CutView):
         middle = column(Card("Scores by class", self.scores, term="score"), self.matrix_card, stretch=(1, 1))
         cards = row(curve, middle, self.metrics.in_card(), stretch=(38, 34, 28))
         self.setLayout(column(self.bar, cards, self.drawer, stretch=cards))
+        self.drawer.may_replace(self, cards, curve)
 
     def draw(self, picture: CurvePicture) -> None:
         drawn = (picture, self.colour, self.level.value, self.sides, theme.look)
@@ -121,8 +122,8 @@ class ThresholdView(CutView):
             in_cell(self.predictions, self.workspace.positive, self.workspace.threshold, cell)
         )
         truth, predicted = (self.sides.names[k] for k in CELLS[cell])
-        title = f"{_CELL_TITLES[cell]} (truly {truth}, predicted {predicted})"
-        self.drawer.show_rows(title, self.run, self.predictions, among)
+        aside = f" (truly {truth}, predicted {predicted})"
+        self.drawer.show_rows(_CELL_TITLES[cell], self.run, self.predictions, among, aside)
         self._light(frozenset())
 
     def _forget_cell(self) -> None:

@@ -3,7 +3,6 @@
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QListWidget, QWidget
 
 from engine.glossary import Term, search, term_for
@@ -105,9 +104,8 @@ class TermLink(QObject):
         if kind == QEvent.Type.MouseButtonRelease:
             look_up(self.term, label)
         elif kind in (QEvent.Type.Enter, QEvent.Type.Leave):
-            font = QFont()  # only what is set here overrides the theme's font
-            font.setUnderline(kind == QEvent.Type.Enter)
-            label.setFont(font)
+            label.setProperty("pointed", kind == QEvent.Type.Enter)
+            label.style().polish(label)
             if label.toolTip() in ("", tooltip(label.text())) and (found := term_for(self.term)):
                 label.setToolTip(tooltip(f"{label.text()}\n\n{found.meaning}\n\nClick for the glossary."))
         return kind == QEvent.Type.MouseButtonPress  # taken, so that its release comes here too

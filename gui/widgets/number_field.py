@@ -109,6 +109,8 @@ def _step(parameter: Number) -> float:
 
 def _next_rung(parameter: Number, value: float, steps: int) -> float:
     rungs = [rung for rung in _LADDER if rung >= 1 or not isinstance(parameter, Integer)]
+    if steps > 0 and value == 0 and parameter.tuning and parameter.tuning[0] > 0:
+        return parameter.tuning[0]  # the rungs below it do next to nothing
     if steps > 0:
         return min((rung for rung in rungs if rung > value), default=value)
     return max((rung for rung in rungs if rung < value), default=parameter.low)

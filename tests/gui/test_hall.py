@@ -1,20 +1,23 @@
 import logging
 import sys
 
-from PySide6.QtCore import Qt
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from engine import __version__
 from engine.evaluation.text import TITLES
 from engine.glossary import search, term_for, terms
 from engine.models.parameters import Hidden
 from engine.models.registry import learners
-from engine.run import BALANCE, CALIBRATE
+from engine.run import BALANCE, CALIBRATE, Partition
 from gui.about import About
 from gui.appearance import remembered_appearance
 from gui.colours import DARK
 from gui.faults import Faults, log_path
 from gui.theme import theme
+from gui.widgets.controls import Label, ShortLabel
 from gui.widgets.glossary import Glossary, TermLabel
 
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -65,6 +68,66 @@ def test_presentation_mode_comes_and_goes_by_keys(app):
     assert not app.window.isFullScreen()
     assert app.sidebar.isVisible()
     assert app.host.caption.fontMetrics().height() == normal
+
+
+def on_a_projector(app, width=1024, height=768):
+    theme.choose(presenting=True)
+    app.window.menus.appearance.sidebar.setChecked(False)
+    app.window.resize(width, height)
+    app.settle()
+
+
+def test_on_a_small_projector_the_samples_keep_their_titles(app):
+    on_a_projector(app)
+    for tile in app.window.start_page.tiles.values():
+        title = next(each for each in tile.findChildren(Label) if each.text() == tile.accessibleName())
+        assert title.width() >= title.sizeHint().width()
+
+
+def test_on_a_small_projector_a_trees_title_says_which_it_is(app):
+    app.open("titanic")
+    app.add("bagging", trees=100)
+    on_a_projector(app)
+    title = app.show("tree").card.findChild(ShortLabel)
+    assert title.within(title.width() + 1) == "Tree 1 of 100"
+
+
+def test_in_a_low_plot_small_leaves_show_and_no_name_lies_on_a_bar(app):
+    app.open("titanic")
+    on_a_projector(app, 1280, 660)
+    app.workspace.set_partition(Partition.TRAINING)
+    plot = app.show("threshold").scores
+    bars = [each for each in plot.drawn if isinstance(each, pg.BarGraphItem)]
+    heights = [abs(plot.pixel(0, h).y() - plot.pixel(0, 0).y()) for h in bars[1].opts["height"]]
+    assert len(heights) == 4 and min(heights) >= 2
+    for name in (each for each in plot.drawn if isinstance(each, pg.TextItem)):
+        middle = plot.mapFromScene(name.sceneBoundingRect().center()).y()
+        assert abs(middle - plot.pixel(0, 0).y()) > max(heights) + theme.px(5)
+
+
+def test_the_magnifier_sets_the_one_se_line_clear_of_the_lowest_point(app):
+    app.open("titanic")
+    on_a_projector(app, 1280, 660)
+    plot, cps = app.show("tree").pruning.plot, app.workspace.run.model.cp_table
+    app.click("Magnify the valley")
+    assert plot.pixel(0, cps.xerror.min()).y() - plot.pixel(0, cps.one_se_limit).y() > 15
+
+
+def test_coefficients_fit_a_low_projector(app):
+    app.open("iris")
+    app.add("logistic")
+    on_a_projector(app, 1280, 640)
+    view = app.show("coefficients")
+    assert view.warning and view.height() == view.height_in_sight
+
+
+def test_a_title_that_is_pointed_at_stays_bold(app):
+    app.open("iris")
+    title = app.show("tree").pruning.findChild(ShortLabel)
+    weight = title.font().weight()
+    for kind in (QEvent.Type.Enter, QEvent.Type.Leave):
+        QApplication.sendEvent(title, QEvent(kind))
+        assert (title.font().weight(), title.font().underline()) == (weight, kind == QEvent.Type.Enter)
 
 
 def test_text_size_and_colours_are_remembered(app):

@@ -127,12 +127,14 @@ def test_a_cell_shows_its_rows_which_refresh_on_release(app, lecture):
     expected = frame.index[(frame.survived == "no") & (frame.score > 0.5)]
     assert [int(line[0]) - 1 for line in lecture.drawer.table.texts()[1:]] == list(expected)
     assert list(app.workspace.marks.row_ids) == list(expected)
+    assert lecture.height() == lecture.height_in_sight and lecture.scores.box.height() > 80
     app.drag(lecture.scores, (0.5, 0), (0.62, 0), release=False)
-    assert lecture.drawer.title.endswith("19 rows")
+    assert lecture.drawer.title.startswith("False positives: 19 rows")
     QTest.mouseRelease(lecture.scores.viewport(), LEFT)
-    assert lecture.drawer.title.endswith(": 6 rows")
+    assert lecture.drawer.title == "False positives: 6 rows (truly no, predicted yes)"
     app.click("Close the rows")
     assert not lecture.drawer.isVisible() and not len(app.workspace.marks.row_ids)
+    assert lecture.roc.isVisible()
 
 
 def test_jumps(app, lab):
@@ -215,7 +217,7 @@ def test_calibration_offers_to_turn_a_lab_value_into_a_probability(app, lab):
 def test_a_cells_rows_do_not_outlast_a_threshold_moved_in_another_view(app, lecture, key):
     view = app.show(key)
     click_cell(app, view.matrix, CELLS["fp"])
-    assert view.drawer.title.endswith("19 rows")
+    assert ": 19 rows" in view.drawer.title
     app.type(app.show("precision_recall").bar.field, "0.62")
     assert cells(app.show(key))[0][1] == "6" and not view.drawer.isVisible()
 

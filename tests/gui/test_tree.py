@@ -204,7 +204,7 @@ def test_any_member_of_an_ensemble_can_be_shown(app):
     app.add("forest", trees=5)
     app.type(view.member, "4")
     run = app.workspace.run
-    assert app.workspace.member == 3 and view.card.title.endswith("tree 4 of 5")
+    assert app.workspace.member == 3 and view.card.title.startswith("Tree 4 of 5 (")
     assert view.canvas.chart.size.tolist() == run.model.member(3, run.training).size.tolist()
     app.add("boosting", trees=2)
     assert "the residual for setosa" in view.caption

@@ -61,6 +61,14 @@ def test_an_empty_field_steps_from_what_it_stands_for(app):
     assert editor.values[1] == 1
 
 
+def test_a_penalty_steps_from_zero_to_a_size_that_matters(app):
+    app.open("iris")
+    app.add("logistic")
+    ridge = app.sidebar.settings.form.fields["ridge"]
+    QTest.keyClick(ridge, Qt.Key.Key_Up)
+    assert ridge.value == 0.01
+
+
 def test_a_half_typed_threshold_outlasts_the_arrival_of_another_model(app):
     app.open("titanic")
     field = app.show("threshold").bar.field

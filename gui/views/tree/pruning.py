@@ -14,7 +14,7 @@ from engine.trees.subtrees import prune_setting
 from engine.wording import fixed, number
 from gui.theme import faded, theme
 from gui.widgets.card import Card
-from gui.widgets.controls import Label, button, column, row
+from gui.widgets.controls import IconButton, Label, button, column, row
 from gui.widgets.legend import Key
 from gui.widgets.plot import DASHED, SOLID, Plot
 from gui.widgets.table import Cell, TableView
@@ -23,6 +23,7 @@ from gui.workspace import Workspace
 _MOST_DOTS = 40
 _MOST_TICKS = 6
 _KEY_PAUSE_MS = 350
+_VALLEY = (-2, 5)  # in standard errors from the smallest xerror
 _COLUMNS = {
     "cp": "The complexity at which pruning gives this tree.",
     "Leaves": "One more than rpart’s nsplit.",
@@ -72,7 +73,10 @@ class PruningPanel(QWidget):
         for each in self.buttons.values():
             each.setCheckable(True)
         self.new_folds = button("New folds", self._new_folds, tip="Deal the rows into other cp folds.")
-        curve = Card("Pruning", self.plot, Label("Drag to cut the tree back", role="muted"), term="pruning")
+        self.magnify = IconButton("magnifying-glass-plus", "Magnify the valley", self._show_row)
+        self.magnify.setCheckable(True)
+        hint = Label("Drag to cut the tree back", role="muted")
+        curve = Card("Pruning", self.plot, hint, self.magnify, term="pruning")
         curve.body.addLayout(row(*self.buttons.values(), self.new_folds, spacing=3, margins=(0, 4, 0, 0)))
         table = Card("cp table", self.table, term="cp")
         self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
@@ -92,9 +96,8 @@ class PruningPanel(QWidget):
             self._drawn = drawn
             self._draw(cps)
             self._fill_table(cps)
-        self.new_folds.setEnabled(cps.validated)
-        for rule in ("min", "1se"):
-            self.buttons[rule].setEnabled(cps.validated)
+        for each in (self.new_folds, self.magnify, self.buttons["min"], self.buttons["1se"]):
+            each.setEnabled(cps.validated)
         self._show_row()
 
     def summary(self) -> str:
@@ -145,13 +148,23 @@ class PruningPanel(QWidget):
     def _show_row(self) -> None:
         assert self._cps is not None
         cps, row, prune = self._cps, self.row, self._params["prune"]
+        low, high = self._error_range(cps)
+        self.plot.set_range((-0.3, len(cps) - 0.7), (low, high))
         self._line.setValue(row)
-        self._knob.setPos(row, (cps.xerror if cps.validated else cps.rel_error)[row])
+        error = (cps.xerror if cps.validated else cps.rel_error)[row]
+        self._knob.setPos(row, min(error, high - 0.03 * (high - low)))
         self.table.choose_row(row)
         self._scroll_to_row()
         rule = "full" if (self._params["cp"], prune) == (0, "none") else prune
         for key, each in self.buttons.items():
             each.setChecked(key == rule and not self._holding)
+
+    def _error_range(self, cps: CpTable) -> tuple[float, float]:
+        """On the whole scale, one standard error can be thinner than the curve."""
+        if self.magnify.isChecked() and cps.validated and (unit := cps.xstd[cps.best_row]) > 0:
+            low, high = (float(cps.xerror[cps.best_row] + steps * unit) for steps in _VALLEY)
+            return max(low, 0), high
+        return 0, 1.03 * float(np.nanmax([1, *(cps.xerror + cps.xstd)]))
 
     def _scroll_to_row(self) -> None:
         self.table.scrollTo(self.table.cells.index(self.row, 0))
@@ -172,17 +185,15 @@ class PruningPanel(QWidget):
             plot.error_bars(
                 x, cps.xerror - cps.xstd, cps.xerror + cps.xstd, faded(colour, 0.8 if few else 0.3)
             )
-            plot.guide(cps.one_se_limit, colours.muted)
+            plot.guide(cps.one_se_limit, colours.ink, width=1.5)
         for _, errors, colour, symbol in curves:
             plot.line(x, errors, colour, 1.6 if len(cps) < 200 else 1)
             if few:
                 plot.points(x, errors, colour, symbol, size=6 if len(cps) < 15 else 4)
         keys = [Key(name, colour, symbol) for name, _, colour, symbol in curves]
-        plot.set_legend(keys + [Key("1-SE", colours.muted, dash=DASHED)] * cps.validated)
+        plot.set_legend(keys + [Key("1-SE", colours.ink, dash=DASHED)] * cps.validated)
         self._line = plot.guide(0, colours.ink, upright=True, dash=SOLID)
         self._knob = plot.handle(0, 0)
-        highest = float(np.nanmax([1, *(cps.xerror + cps.xstd)]))
-        plot.set_range((-0.3, len(cps) - 0.7), (0, 1.03 * highest))
         ticks = x[:: -(-len(cps) // _MOST_TICKS)].tolist()
         plot.name_ticks("bottom", [f"{cps.nsplit[i] + 1:,}\n{number(cps.cp[i], 2)}" for i in ticks], ticks)
         plot.set_labels("Leaves, with cp below", "Error (root = 1)")
