@@ -76,6 +76,8 @@ class Fitted:
         """Rows that undersampling dropped are out of every bag. They restore the real class mix."""
         if not isinstance(self.model, OutOfBag):
             return None
+        if self.data.groups is not None:
+            return None  # a tree has met the group of most rows outside its bag
         if self.kept.all():
             return Scored(self.model.oob_scores, None, self.model.oob_errors)
         dropped = self.score(self.data.take(~self.kept), progress)
@@ -125,8 +127,7 @@ def _unseen_scores(fitted: Fitted, spec: Spec, seed: int, progress: Progress) ->
         return fitted.score(data, progress)
     folds = assign_folds(data, CALIBRATION_FOLDS, seed)
     plain = replace(spec, calibrate="none")
-    bagged = fitted.out_of_bag(progress) if data.groups is None else None  # a bag parts groups
-    return bagged or score_folds(data, plain, folds, seed, progress, "Calibrating")
+    return fitted.out_of_bag(progress) or score_folds(data, plain, folds, seed, progress, "Calibrating")
 
 
 def _check_rows_to_calibrate(rows: int) -> None:

@@ -11,6 +11,7 @@ from engine.data.dataset import Dataset
 from engine.errors import UserError
 from engine.fitting import Fitted, cross_calibrated, fit_spec, score_folds
 from engine.folds import Method, Validation, assign_folds, held_out, rows_on_offer
+from engine.models.abilities import OutOfBag
 from engine.models.learner import Model
 from engine.models.registry import learner
 from engine.progress import Progress
@@ -33,7 +34,7 @@ def run_spec(data: Dataset, spec: Spec, validation: Validation, progress: Progre
     fitted = fit_spec(rows_on_offer(data, validation), spec, validation.seed, progress.part(0, final_share))
     seconds = time.perf_counter() - started
 
-    notes = (*fitted.model.notes, *_option_notes(asked, fitted))
+    notes = (*fitted.model.notes, *_option_notes(asked, fitted), *_bag_notes(fitted))
     run = Run(asked, validation, data, fitted.training, fitted.model, seconds, (), notes)
     if isinstance(fitted.model, GivenScore) and fitted.calibrator is None:
         return _judged_as_given(run, spec, held, folds, progress)
@@ -116,6 +117,11 @@ def _option_notes(spec: Spec, fitted: Fitted) -> list[str]:
     if before == after:
         return ["The classes are of equal size already, so balancing changed nothing."]
     return [f"{_BALANCED_BY[spec.balance]} turned {before:,} training rows into {after:,}."]
+
+
+def _bag_notes(fitted: Fitted) -> list[str]:
+    note = "Out-of-bag rows test nothing here, as a tree has met other rows of their groups."
+    return [note] if isinstance(fitted.model, OutOfBag) and fitted.data.groups is not None else []
 
 
 def _small_class_notes(data: Dataset, folds: Ints) -> list[str]:

@@ -137,7 +137,7 @@ class Theme(QObject):
             (colours.hover, (role.AlternateBase,)),
             (colours.selection, (role.Highlight,)),
             (colours.accent, (role.Link, role.LinkVisited, role.Accent)),
-            (colours.faint, (role.PlaceholderText,)),
+            (colours.muted, (role.PlaceholderText,)),
         ):
             for each in roles:
                 palette.setColor(each, QColor(colour))

@@ -120,7 +120,11 @@ def diversity(data: Dataset, tried: int, seed: int, progress: Progress) -> Diver
 def sweep(data: Dataset, validation: Validation, progress: Progress) -> Sweep:
     """A small forest for each m, previewed in turn. This helps to choose m, so held-out rows stay unseen."""
     seed, width = validation.seed, data.x.shape[1]
-    training = data.take(at_most(np.flatnonzero(~held_out(data, validation)), _MOST_ROWS, seed))
+    rows = np.flatnonzero(~held_out(data, validation))
+    if data.groups is not None:  # one row of each, or out-of-bag rows would not be new to a tree
+        rows = np.random.default_rng(seed).permutation(rows)
+        rows = np.sort(rows[np.unique(data.groups[rows], return_index=True)[1]])
+    training = data.take(at_most(rows, _MOST_ROWS, seed))
     forests: dict[int, Diversity] = {}
     order = list(dict.fromkeys([usual_tried(data.schema), width, *values_to_try(width)]))
     for done, tried in enumerate(order):

@@ -77,7 +77,7 @@ def permutation_importance(run: Run, measure: Measure, progress: Progress) -> Pe
 
 
 def _has_bags(run: Run) -> bool:
-    if run.data.groups is not None:  # a tree has met the group of most of its out-of-bag rows
+    if run.data.groups is not None:  # a saved project may hold out-of-bag scores that part them
         return False
     return isinstance(run.model, Bagged) and any(p.partition == Partition.OUT_OF_BAG for p in run.predictions)
 

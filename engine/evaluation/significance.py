@@ -83,13 +83,13 @@ def contest(first: Entrant, second: Entrant, positive: int, progress: Progress) 
     names = first.name, second.name
     if a.scores.ndim == 1:
         return Contest((_squared_errors(a, b, names),), tuple(caveats))
-    if a.scores.shape[1] > 2:
+    if many := a.scores.shape[1] > 2:
         caveats.append("The first two tests are for the positive class against the rest.")
     right_a, right_b = first.classify(a, positive) == a.truth, second.classify(b, positive) == b.truth
     findings = (
         _areas(a, b, positive, names),
         _curves(a, b, positive, first.run.validation.seed, progress),
-        _mistakes(int((right_a & ~right_b).sum()), int((right_b & ~right_a).sum()), names),
+        _mistakes(int((right_a & ~right_b).sum()), int((right_b & ~right_a).sum()), names, many),
     )
     return Contest(findings, tuple(caveats))
 
@@ -122,8 +122,9 @@ def _curves(a: Predictions, b: Predictions, positive: int, seed: int, progress: 
     return Finding(title, f"E = {gap.statistic:,}", gap.p, sentence)
 
 
-def _mistakes(only_first: int, only_second: int, names: tuple[str, str]) -> Finding:
-    title = "Does one make fewer mistakes at the threshold? McNemar’s test"
+def _mistakes(only_first: int, only_second: int, names: tuple[str, str], many_classes: bool) -> Finding:
+    where = "over all classes" if many_classes else "at the threshold"
+    title = f"Does one make fewer mistakes {where}? McNemar’s test"
     chi_square, p, exact = mcnemar(only_first, only_second)
     statistic = f"χ² = {chi_square:.3f}"
     if only_first + only_second == 0:

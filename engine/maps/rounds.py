@@ -108,7 +108,11 @@ def _step(film: Film, index: int, positive: int, progress: Progress) -> Step:
     played = model.round(index, training)
     which = next((k for k, tree in enumerate(played.trees) if tree.label[0] == positive), 0)
     tree = model.member(index * len(played.trees) + which, training)
-    sizes = np.sqrt(played.emphasis[scatter.rows]).clip(max=_LARGEST_POINT)
+    emphasis = played.emphasis
+    if played.residuals is not None and len(played.trees) > 1:  # this tree learns from its own class's alone
+        emphasis = np.abs(played.residuals[:, which])
+        emphasis = emphasis / (emphasis.mean() or 1)
+    sizes = np.sqrt(emphasis[scatter.rows]).clip(max=_LARGEST_POINT)
     wrong = np.zeros(len(sizes), bool) if played.wrong is None else played.wrong[scatter.rows]
     classes = len(training.schema.classes)
     ends: tuple[int | None, int] = (0, 1)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from engine.arrays import Bools, Floats, Ints
 from engine.data.schema import Column, Schema
@@ -110,9 +111,10 @@ class Surface:
         """For each class with room for its name, a place well inside its region."""
         x, y = np.meshgrid(*(np.linspace(e[0], e[-1], 26)[1:-1] for e in (self.x_edges, self.y_edges)))
         labels = regions.labels[np.searchsorted(self.y_edges, y) - 1, np.searchsorted(self.x_edges, x) - 1]
-        places = []
+        around = sliding_window_view(np.pad(labels, 1, constant_values=-1), (3, 3))
+        alike, places = (around == labels[..., None, None]).sum(axis=(2, 3)), []
         for label in np.flatnonzero(np.bincount(labels.ravel()) >= 4).tolist():
-            cells = np.argwhere(labels == label)
+            cells = np.argwhere((labels == label) & (alike == alike[labels == label].max()))
             middle = tuple(cells[((cells - cells.mean(axis=0)) ** 2).sum(axis=1).argmin()])
             places.append((label, float(x[middle]), float(y[middle])))
         return places

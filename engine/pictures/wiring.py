@@ -22,17 +22,21 @@ class Wiring:
     baseline_loss: float
 
 
-def wiring(model: HasLossCurve, training: Dataset) -> Wiring:
+def wiring(model: HasLossCurve, training: Dataset, positive: int) -> Wiring:
     """A layer with too many units keeps those with the heaviest weights."""
     layers, coding, schema = model.layers, model.coding, training.schema
     heft = [np.square(layer).sum(axis=1) for layer in layers] + [np.square(layers[-1]).sum(axis=0)]
     shown = [np.sort(largest(each, MOST_UNITS)) for each in heft]
     cut = [layer[np.ix_(shown[i], shown[i + 1])] for i, layer in enumerate(layers)]
+    outputs = model.classes.positions[shown[-1]]
+    if len(model.classes) == 2:  # one unit scores the second class, and with its signs reversed the first
+        outputs = np.array([model.classes.or_last(positive)])
+        cut[-1] = cut[-1] * (1 if outputs[0] == model.classes.positions[1] else -1)
     names = coding.names(schema, joiner=" = ")
     shares = constant_model(training).answer[model.classes.positions]
     return Wiring(
         [names[j] for j in shown[0]],
-        model.classes.positions[-layers[-1].shape[1] :][shown[-1]],
+        outputs,
         [layer / (np.abs(layer).max() or 1) for layer in cut],
         [len(each) for each in heft],
         float(-shares @ np.log(shares)),

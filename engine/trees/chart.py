@@ -111,7 +111,9 @@ class TreeChart:
         if not (labels := by_label and wording.side_levels(self.tree.split(above), side, column)):
             text = self.condition(above, side)
             return [text, text.replace(" ", ""), f"{text[0]} …"] if text[0] in "<≤≥>" else [text]
-        shorter = [f"{', '.join(labels[:n])} +{len(labels) - n}" for n in (5, 3, 2, 1) if n < len(labels)]
+        shorter = [
+            f"{', '.join(labels[:n])} +{len(labels) - n} more" for n in (5, 3, 2, 1) if n < len(labels)
+        ]
         return [", ".join(labels), *shorter, *[counted(len(labels), "level")] * (len(labels) > 1)]
 
     def outcome(self, node: int) -> str:

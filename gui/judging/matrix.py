@@ -104,6 +104,10 @@ class Matrix(QWidget):
         """Too little room to write the columns' names and totals across."""
         return len(self._names) > 2 and self.width() / (len(self._names) + 2) < theme.px(52)
 
+    def _turns_totals(self, body: QRectF) -> bool:
+        widest = f"{self._counts.sum():,.0f}" if self.shown_as == "counts" else "100.0%"
+        return self._is_crowded() and self._widest([widest]) + 4 > body.width() / len(self._names)
+
     def _body(self) -> QRectF:
         """The cells, without names and totals."""
         line, names = theme.px(18), self._name_width()
@@ -111,7 +115,7 @@ class Matrix(QWidget):
         body = QRectF(self.rect()).adjusted(line + names, 2 * line, -total - 8, -line - 2)
         overlong = self._widest(self._names) > body.width() / len(self._names)
         if self._is_crowded():
-            body.setBottom(self.height() - total - 4)
+            body.setBottom(self.height() - (total + 4 if self._turns_totals(body) else line + 2))
             body.setTop(line + (names if overlong else line))
         elif overlong and body.height() > _LEAST_LINES * line:
             body.setTop(body.top() + theme.px(14))  # for a second line of each name
@@ -197,6 +201,7 @@ class Matrix(QWidget):
         turned = (
             crowded and max(map(painter.fontMetrics().horizontalAdvance, self._names)) > body.width() / size
         )
+        totals_turned = self._turns_totals(body)
         for k, name in enumerate([*self._names, "Total"]):
             box = self._rect(body, k, k).intersected(QRectF(self.rect()))
             if k == size:
@@ -212,7 +217,7 @@ class Matrix(QWidget):
             )
             if k < size:
                 below = QRectF(box.left(), body.bottom(), box.width(), self.height() - body.bottom())
-                write(painter, below, texts[-1][k], crowded)
+                write(painter, below, texts[-1][k], totals_turned)
 
     # Input
 

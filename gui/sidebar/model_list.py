@@ -101,7 +101,8 @@ class ModelList(QWidget):
         if fit.problem:
             score = "stopped" if fit.problem == STOPPED else "failed"
         elif fit.run and not fit.pending and (found := self._headline(entry, fit.run.on())):
-            measure, score = (found[0], fit.run.on().partition), metric_text(found[0].lower(), found[1])
+            name = "All-class " * (len(fit.run.data.schema.classes) > 2) + found[0]
+            measure, score = (name, fit.run.on().partition), metric_text(found[0].lower(), found[1])
         is_edited = self.list.state() == QTreeWidget.State.EditingState and item is self.list.currentItem()
         if not is_edited:  # or what is being typed would be lost
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)

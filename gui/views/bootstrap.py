@@ -126,7 +126,9 @@ class BootstrapView(View):
         bars = Series(bag.groups.astype(float), colours, texts)
         if self._scrubbed is None:
             self.groups.show_bars(_GROUPS, bars, limit=max(0.46 * len(bag.draws), 1.15 * bag.groups.max()))
-            self.groups.set_labels("Rows" if bag.expected is None else "Rows (expected)", "")
+            self.groups.set_labels(
+                "Rows" if bag.expected is None else "Rows, with the expected number in brackets", ""
+            )
         else:
             self.groups.move_bars(bars)
 

@@ -110,16 +110,16 @@ class CalibrationView(View):
         plot.set_labels(f"Mean score for {quoted(name)}", f"Share that truly are {quoted(name)}")
         plot.set_range(UNIT, (-0.12, 1))
         plot.name_ticks("left", ["0", "0.2", "0.4", "0.6", "0.8", "1.0"], [k / 5 for k in range(6)])
-        heights = 0.09 * now.bins.rows / now.bins.rows.max()
+        heights = (0.09 * now.bins.rows / now.bins.rows.max()).clip(min=0.005)
         plot.bars(faded(colours.faint, 0.8), x=now.bins.predicted, width=0.012, y0=-0.13, height=heights)
-        plot.line(*now.split.isotonic, faded(colour, 0.45), 1)
+        plot.line(*now.split.isotonic, faded(colour, 0.65), 1)
         keys = [Key("After" if before else "Bins, with 95% intervals", colour, "o")]
         if before:
             self._draw_bins(before.bins, colours.muted, hollow=True)
             keys.insert(0, Key("Before", colours.muted, "s", hollow=True))
         self._draw_bins(now.bins, colour, hollow=False)
         keys += [
-            Key("Isotonic fit", faded(colour, 0.45), dash=SOLID),
+            Key("Isotonic fit", faded(colour, 0.65), dash=SOLID),
             Key("Perfect", colours.faint, dash=DASHED),
         ]
         plot.set_legend([*keys, Key("Rows in bin", colours.faint)])
@@ -152,9 +152,12 @@ class CalibrationView(View):
                 "The AUC fell partly because each fold has its own calibrator, which reorders close scores."
             )
         rows = predictions.partition.describe(len(predictions.rows))
+        fewer = " There are fewer bins than asked for, as tied scores share one and empty ones go."
         self.say(
             f"On {rows}, the mean score for {quoted(name)}{rest} is {fixed(now.mean_score)} "
             f"and its true share {fixed(now.share_positive)}. The diagonal lies outside the interval in "
-            f"{now.bins.off_the_diagonal} of {counted(len(now.bins.rows), 'bin')}.",
+            f"{now.bins.off_the_diagonal} of {counted(len(now.bins.rows), 'bin')}."
+            + fewer
+            * (len(now.bins.rows) < self.count.value),
             " ".join(notes),
         )

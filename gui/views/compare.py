@@ -154,8 +154,8 @@ class CompareView(View):
         name = classes[self.workspace.positive]
         if len(classes) > 2:
             return (
-                f"{sentence} The curves, sensitivity, specificity and F1 "
-                f"are for {quoted(name)} against the rest."
+                f"{sentence} Each row gets one predicted class, with no threshold. The curves, sensitivity, "
+                f"specificity and F1 are for {quoted(name)} against the rest, and the others for all classes."
             )
         cuts = {standing.name: number(standing.threshold) for standing in found[:-1]}
         alike = len(set(cuts.values())) == 1

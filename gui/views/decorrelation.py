@@ -34,6 +34,11 @@ _MOST_ROOTS = 9
 _M = "m, the predictors that a split may try"
 
 
+def _forest_colour() -> str:
+    """These forests are not among the user's models."""
+    return theme.spare_colour(2)
+
+
 class DecorrelationView(View):
     needs_run = False
 
@@ -42,6 +47,7 @@ class DecorrelationView(View):
         self._schema: object = None
         self.tried = Segments("Predictors a split (m)", on_pick=lambda _: self.redraw())
         self.roots = RankedBars(f"Trees, of {TREES}")
+        self.roots.set_axis("bottom", highest=TREES)
         self.correlation = Plot(_M, "Correlation ρ", draggable=True)
         self.errors = Plot(_M, draggable=True)
         for plot in (self.correlation, self.errors):
@@ -98,14 +104,14 @@ class DecorrelationView(View):
             self.say("Growing a small forest for each m…")
 
     def _draw_roots(self, forest: Diversity | None, bagging: Diversity | None) -> None:
-        shown = [(bagging, "Bagging", theme.colours.faint), (forest, "Forest", theme.colours.accent)]
+        shown = [(bagging, "Bagging", theme.colours.faint), (forest, "Forest", _forest_colour())]
         grown = [(each, name, colour) for each, name, colour in shown if each]
         if not grown:
             self.roots.show_bars([])
             return
         names, counts = commonest_roots([each for each, _, _ in grown], self.data.schema, _MOST_ROOTS)
         series = [
-            Series(own.astype(float), colour, [str(count or "") for count in own])
+            Series(own.astype(float), colour, [str(count) for count in own])
             for own, (_, _, colour) in zip(counts, grown, strict=True)
         ]
         self.roots.show_bars(names, *series, limit=TREES)
@@ -115,9 +121,9 @@ class DecorrelationView(View):
         forests, colours = list(found.forests.values()), theme.colours
         places = np.log([each.tried for each in forests])
         lines = (
-            (self.correlation, [each.correlation for each in forests], colours.accent, SOLID),
+            (self.correlation, [each.correlation for each in forests], _forest_colour(), SOLID),
             (self.errors, [each.tree_error for each in forests], colours.muted, DASHED),
-            (self.errors, [each.forest_error for each in forests], colours.accent, SOLID),
+            (self.errors, [each.forest_error for each in forests], _forest_colour(), SOLID),
         )
         for plot in (self.correlation, self.errors):
             plot.clear()
@@ -141,7 +147,7 @@ class DecorrelationView(View):
         self.errors.set_legend(
             [
                 Key("One tree", colours.muted, dash=DASHED),
-                Key(f"All {TREES} trees", colours.accent, dash=SOLID),
+                Key(f"All {TREES} trees", _forest_colour(), dash=SOLID),
             ]
         )
 
@@ -162,7 +168,7 @@ class DecorrelationView(View):
             f"With m = {forest.tried:,} of the p = {bagging.tried:,} predictors, the correlation between "
             f"trees is {fixed(forest.correlation, 2)}, {against}. "
             "That share of a tree’s variance survives any amount of averaging. "
-            f"Out of bag, on {rows:,} rows, {alone}."
+            f"In a forest of {TREES} grown here on {rows:,} rows, out of bag, {alone}."
         )
 
     def _choose(self, tried: int) -> None:

@@ -9,7 +9,8 @@ from engine.classifiers.gaussians import Gaussians
 from engine.data.dataset import Dataset
 from engine.maps.scatter import Scatter
 from engine.pictures.densities import Bells, Shares, on_axes, one_predictor
-from engine.wording import counted
+from engine.wording import counted, quoted
+from gui.text import sentences
 from gui.theme import faded, theme
 from gui.view import View
 from gui.widgets.card import Card
@@ -19,7 +20,7 @@ from gui.widgets.pair_plot import PairPlot
 from gui.widgets.plot import SOLID, Plot
 from gui.workspace import Workspace
 
-_MOST_HISTOGRAMS = 6
+_MOST_HISTOGRAMS, _MOST_BY_COLOUR = 6, 8
 
 
 class DensitiesView(View):
@@ -83,17 +84,28 @@ class DensitiesView(View):
         if scatter and pair:
             self._show_ellipses(scatter, pair)
         assumption, note = cast(HasDensities, self.run.model).assumption, scatter.note if scatter else ""
-        self.say(f"{assumption} Fitted to {counted(len(training), 'training row')}. {note}".strip())
+        barred = isinstance(single, Bells) and len(single.gaussians.classes) <= _MOST_HISTOGRAMS
+        fitted = f"Fitted to {counted(len(training), 'training row')}{', which the bars show' * barred}."
+        classes = training.schema.classes
+        thick = f"The thick line is {quoted(classes[self.workspace.positive])}, the positive class."
+        stands_out = len(classes) > _MOST_BY_COLOUR and (isinstance(single, Bells) or scatter is not None)
+        self.say(sentences(assumption, fitted, thick * stands_out, note))
+
+    def _line_width(self, label: int) -> float:
+        """Among many classes the positive one stands out."""
+        if len(self.run.training.schema.classes) <= _MOST_BY_COLOUR:
+            return 2
+        return 3.5 if label == self.workspace.positive else 1
 
     def _show_ellipses(self, scatter: Scatter, pair: Gaussians) -> None:
-        plot, width = self.pair, 2 if len(pair.classes) < 9 else 1
+        plot = self.pair
         plot.show_rows(scatter, marked=scatter.among(self.workspace.marks.row_ids))
         ellipses = pair.ellipses()
         plot.take_in(ellipses.reshape(-1, 2))
         outlines = zip(pair.classes.tolist(), ellipses, strict=True)
         plot.overlay(
             *(
-                plot.line(outline[:, 0], outline[:, 1], theme.class_colour(k), width)
+                plot.line(outline[:, 0], outline[:, 1], theme.class_colour(k), self._line_width(k))
                 for k, outline in outlines
             ),
             plot.points(pair.means[:, 0], pair.means[:, 1], theme.colours.ink, "+", 12),
@@ -118,7 +130,7 @@ class DensitiesView(View):
                     y0=0,
                     height=bells.heights[k],
                 )
-            plot.line(along[i], heights[i], colour, 2 if len(classes) < 9 else 1)
+            plot.line(along[i], heights[i], colour, self._line_width(k)).setZValue(1)
         plot.set_range(x=(along.min(), along.max()))
 
     def _show_shares(self, found: Shares) -> None:

@@ -90,4 +90,6 @@ class FollowCaseView(OneTreeView):
         hint = " Blank a value in bold to see what stands in for it." * (
             bool(journey.variables) and not journey.detours
         )
-        return f"{opening} ends in node {chart.tree.numbers[journey.end]}, which {result}.{truth}{hint}"
+        return (
+            f"{opening} ends in node {chart.tree.numbers[journey.end]} (ringed), which {result}.{truth}{hint}"
+        )

@@ -42,6 +42,7 @@ class GrowthView(View):
         self._lines: list[tuple[Curves, Partition]] = []
         self._growing: dict[int, Any] = {}  # curves, by model
         self._wanted: dict[Partition, bool] = {}
+        self._cropped = False
         self.plot = StagePlot("Trees, or boosting rounds")
         self.plot.moved.connect(self._read_off)
         self.table = TableView()
@@ -91,9 +92,9 @@ class GrowthView(View):
         heights = [model.errors[partition] for model, partition in lines]
         heights += [np.zeros(1)] * bool(self._awaited())  # room for a growing curve to fall
         stages = max((max(map(len, model.errors.values())) for model in ensembles), default=1)
-        self.plot.begin(
-            max([stages, *self._awaited()]), _y_range(heights, self.log.isChecked()), self.log.isChecked()
-        )
+        y_range = _y_range(heights, self.log.isChecked())
+        self._cropped = y_range != _y_range(heights, whole=True)
+        self.plot.begin(max([stages, *self._awaited()]), y_range, self.log.isChecked())
         set_error_axis(self.plot, self.data.schema)
         self._lines, self._growing = lines, {}
         for model, partition in lines:
@@ -165,11 +166,14 @@ class GrowthView(View):
             [self._dot(*line) for line in self._lines if line[0].entry.id not in self._growing]
         )
         partitions = [each for each in _DASHES if any(each in model.errors for model in self.models)]
-        headers = ["Model", "Trees", *(each.capitalize() for each in partitions), "Lowest at"]
+        # Of many classes, a round of gradient boosting grows a tree for each.
+        size = "Trees or rounds" if len(self.data.schema.classes) > 2 else "Trees"
+        headers = ["Model", size, *(each.capitalize() for each in partitions), "Lowest at"]
         self.table.set_rows(
             headers, [self._cells(model, partitions) for model in self.models], [*headers[:-1], _LOWEST_TIP]
         )
-        self._readings.set_title(f"Error with up to {counted(stage, 'tree')}")
+        measure = "Error" if self.data.schema.classes else "Mean squared error (RMSE²)"
+        self._readings.set_title(f"{measure} with up to {counted(stage, 'tree')}")
         mine = next((m for m in self.models if m.entry.id == self.workspace.selected and m.is_ensemble), None)
         self.keep.setVisible(mine is not None and stage < mine.stages)
         self.keep.setText(f"Keep {counted(stage, 'tree')}")
@@ -206,6 +210,7 @@ class GrowthView(View):
             text += f", against {error_text(self.data.schema, tree.at(best, 1))} for a single tree"
         if len(self.data.schema.classes) == 2 and self.workspace.threshold != 0.5:
             text += ". Here each row gets its likelier class, whatever the threshold"
+        text += ". Log scale also shows the first errors, which run off the top" * self._cropped
         optimistic = any(m.best == Partition.TRAINING and not m.growing for m in self.models)
         warning = (
             "Errors on the training rows are optimistic. Choose a test to see how the models do on new rows."

@@ -8,6 +8,7 @@ from engine.arrays import Floats
 from engine.classifiers.abilities import HasLossCurve
 from engine.pictures.wiring import Wiring, wiring
 from engine.wording import counted, number
+from gui.text import wrapped
 from gui.theme import faded, theme
 from gui.view import View
 from gui.widgets.card import Card
@@ -40,7 +41,10 @@ class LossCurveView(View):
 
     def refresh(self) -> None:
         model, training = cast(HasLossCurve, self.run.model), self.run.training
-        found = self.compute("Laying out the network", model, lambda _: wiring(model, training))
+        positive = self.workspace.positive
+        found = self.compute(
+            "Laying out the network", (model, positive), lambda _: wiring(model, training, positive)
+        )
         if found is None:
             return
         losses = model.loss_curve
@@ -49,7 +53,7 @@ class LossCurveView(View):
         self.say(
             f"The loss on the {counted(len(training), 'training row')} fell from {number(losses[0], 3)} to "
             f"{number(losses[-1], 3)} in {counted(len(losses), 'pass', 'passes')}. "
-            "A low training loss is no promise about new rows: Tuning shows the cross-validated error."
+            "A low training loss is no promise about new rows: Tuning tests the network."
         )
 
     def _show_curve(self, losses: Floats, baseline: float) -> None:
@@ -92,12 +96,8 @@ class LossCurveView(View):
         labels = self.run.training.schema.classes
         for k, height in zip(found.outputs.tolist(), heights[-1], strict=True):
             plot.points([len(counts) - 1], [height], theme.class_colour(k), theme.class_symbol(k), 17)
-            plot.text(
-                len(counts) - 0.93,
-                height,
-                labels[k] if len(labels[k]) < 13 else labels[k][:11] + "…",
-                colours.ink,
-            )
+            name = wrapped(labels[k], theme.font(12), theme.px(84), 4 if len(found.outputs) < 5 else 1)
+            plot.text(len(counts) - 0.9, height, name, colours.ink)
         names = ["Inputs", *["Hidden"] * (len(counts) - 2), "Output"]
         shown = zip(names, counts, found.sizes, strict=True)
         plot.name_ticks(
@@ -107,5 +107,5 @@ class LossCurveView(View):
         plot.name_ticks("left", found.inputs, heights[0].tolist())
         for side in ("left", "bottom"):
             plot.set_axis(side, grid=False)
-        plot.set_range(x=(-0.12, (len(counts) - 1) * 1.45), y=(0, 1))
+        plot.set_range(x=(-0.12, (len(counts) - 1) * 1.5), y=(0, 1))
         plot.set_legend([Key(label, colour, dash=dash) for _, label, colour, dash in signs])

@@ -22,6 +22,7 @@ from gui.widgets.table import Cell, TableView
 from gui.workspace import Workspace
 
 _MOST_LINKS = 200
+_THE_CASE = Cell("the case", 0, bold=True)
 
 
 class NeighboursView(View):
@@ -32,13 +33,11 @@ class NeighboursView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.plot, self.case = PairPlot(self.redraw, draggable=True), CasePicker(workspace)
-        self.case_table, self.table, self.votes = RowsTable(), RowsTable(), TableView()
-        self.case_table.hug_rows(1)
+        self.table, self.votes = RowsTable(), TableView()
         self.votes.hug_rows(4)
-        self._case_card = Card("The case", self.case_table, self.case, exportable=False)
         self._votes_card = Card("The vote", self.votes)
-        self._table_card = Card("Neighbours", self.table, term="knn")
-        side = column(self._case_card, self._table_card, self._votes_card, stretch=self._table_card)
+        self._table_card = Card("Neighbours", self.table, self.case, term="knn")
+        side = column(self._table_card, self._votes_card, stretch=self._table_card)
         self.setLayout(row(Card("Rows", self.plot, *self.plot.pickers), side, stretch=(5, 4)))
         self.plot.pressed.connect(self._pick)
         self.plot.stepped.connect(self.case.number.stepBy)
@@ -54,7 +53,7 @@ class NeighboursView(View):
         if scatter is None or near is None:
             return
         self._show_plot(scatter, near, position)
-        self._show_tables(near, position)
+        self._show_tables(near, position, scatter.plane.predictors)
         self.say(f"{self._sentence(near, position, model.k)} {scatter.note}".strip())
 
     def case_changed(self) -> None:
@@ -92,14 +91,17 @@ class NeighboursView(View):
             [*plot.row_keys(), Key("The case", ink, "star"), Key("Neighbour", ink, "o", hollow=True)]
         )
 
-    def _show_tables(self, near: Neighbourhood, position: int) -> None:
+    def _show_tables(self, near: Neighbourhood, position: int, plotted: tuple[str, ...]) -> None:
         training, classes = self.run.training, self.run.training.schema.classes
-        self.case_table.show_rows(self.run.data, np.array([position]))
-        distances = near.distances.tolist()
-        self.table.show_rows(
-            training, near.rows, {"Distance": lambda i: Cell(fixed(distances[i]), distances[i])}
+        data, distances = self.run.data, near.distances.tolist()
+        self.table.show_lines(
+            data.schema,
+            1 + len(distances),
+            lambda i: (training, near.rows[i - 1]) if i else (data, position),
+            {"Distance": lambda i: Cell(fixed(distances[i - 1]), distances[i - 1]) if i else _THE_CASE},
+            plotted,
         )
-        self._table_card.set_title(f"Its {counted(len(near.rows), 'neighbour')}")
+        self._table_card.set_title(f"The case and its {counted(len(near.rows), 'neighbour')}")
         self._votes_card.setVisible(bool(classes))
         if classes:
             counts = near.counts

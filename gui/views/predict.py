@@ -20,7 +20,7 @@ from gui.theme import theme
 from gui.view import View
 from gui.widgets.card import Card
 from gui.widgets.case_editor import CaseEditor
-from gui.widgets.controls import Label, ShortLabel, boxed, button, column, row
+from gui.widgets.controls import Label, boxed, button, column, row
 from gui.widgets.empty_state import EmptyState
 from gui.widgets.table import Cell, TableView
 from gui.widgets.table_cells import table_cell
@@ -40,7 +40,8 @@ class PredictView(View):
         self._readings = 0  # so that choosing the same file again reads it again
         self.editor = CaseEditor(workspace)
         self.editor.edited.connect(self.redraw)
-        self.answer = ShortLabel(role="title")
+        self.answer = Label(role="title", wrap=True)
+        self.answer.setMinimumWidth(1)  # a long label with no space must not widen the card
         self.shares = Label(role="muted", wrap=True)
         answer = column(self.answer, self.shares, spacing=2, margins=(6, 4, 6, 6))
         case = Card("One case", boxed(column(answer, self.editor, stretch=self.editor)), exportable=False)

@@ -20,7 +20,7 @@ from gui.widgets.number_field import NumberField
 from gui.widgets.plot import DOTTED, SOLID, Plot
 from gui.workspace import Workspace
 
-_ROWS = 100_000
+_ROWS, _FEW_ROWS = 100_000, 1_000
 _MOVING = ("ppv", "npv", "accuracy")
 _PERCENT = Number(name="prevalence", label="Prevalence", help="", default=50, low=0.01, high=99.99)
 # Closer together near 0 and 1, where PPV and NPV change fastest.
@@ -82,7 +82,7 @@ class PrevalenceView(CutView):
         plot.line([0, 0.5, 1], [1, 0.5, 1], colours.faint, 1.5, DOTTED)
         plot.set_legend([*keys, Key("Baseline accuracy", colours.faint, dash=DOTTED)])
         self._marker = plot.guide(0, colours.ink, upright=True, width=1.5, dash=SOLID)
-        self._knob = plot.handle(0, 0.04)
+        self._knob = plot.grip(0, 0.04)
 
     def follow(self, counts: Counts) -> str:
         share, everywhere = self.prevalence, counts.at_prevalence(_SHARES)
@@ -94,10 +94,13 @@ class PrevalenceView(CutView):
         if not self.slider.isSliderDown():
             self.slider.setValue(round(share * NOTCHES))
         self.reset.setEnabled(self._chosen is not None)
-        expected = counts.at_prevalence(share, _ROWS)
+        positives = share * _ROWS
+        # In whole rows the cells add up to their totals, but a few rows would change the share.
+        whole = round(positives) / _ROWS if min(positives, _ROWS - positives) > _FEW_ROWS else share
+        expected = counts.at_prevalence(whole, _ROWS)
         self.matrix_card.set_counts(expected, self.sides)
         self.metrics.set_counts(expected, self.sides.names)
         if not counts.flagged:
             return "flags no row, at any prevalence."
         right = percent(METRICS["ppv"].of(expected))
-        return f"is right {right} of the time at a prevalence of {number(100 * share)}%."
+        return f"is right for {right} of the rows flagged (PPV) at a prevalence of {number(100 * share)}%."

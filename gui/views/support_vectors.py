@@ -7,6 +7,7 @@ from engine.maps.scatter import Scatter
 from engine.pictures.margin import Margin, margin
 from engine.wording import counted, percent, quoted
 from gui.marks import Marks
+from gui.text import sentences
 from gui.theme import faded, theme
 from gui.view import View
 from gui.widgets.card import Card
@@ -55,10 +56,10 @@ class SupportVectorsView(View):
         self._show_rows(scatter, found)
         self._show_margin(scatter, found, positive)
         count, rows = len(model.support), counted(len(training), "training row")
-        self.say(
-            f"{count:,} of the {rows} ({percent(count / len(training), 0)}) are support vectors: they lie on "
-            f"or inside a margin, and they alone fix the boundary. {scatter.note}".strip()
-        )
+        boundary = "the boundary" if found.curve else "the boundaries, one for each pair of classes"
+        share = f"{count:,} of the {rows} ({percent(count / len(training), 0)})"
+        where = f"They lie on a margin, within it or on its wrong side, and they alone fix {boundary}."
+        self.say(sentences(f"{share} are support vectors, drawn solid.", where, scatter.note))
 
     def marks_changed(self) -> None:
         self.redraw()

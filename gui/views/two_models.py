@@ -20,6 +20,8 @@ from gui.widgets.glossary import TermLabel
 from gui.widgets.plot import Plot
 from gui.workspace import Workspace
 
+_TWO_NEEDED = "These tests need two models."
+
 
 class _Findings(QWidget):
     def __init__(self) -> None:
@@ -79,9 +81,13 @@ class TwoModelsView(View):
             return None
         if len(workspace.models) > 1 and workspace.any_pending:
             return Missing("The tests appear as soon as two models have been tested…")
+        if not workspace.models:
+            both = [(learner(key).title, Spec(key)) for key in ("tree", "forest")]
+            add = partial(workspace.add_models, "Add two models", both)
+            return Missing(_TWO_NEEDED, "Add a tree and a forest", add)
         key = "tree" if any(entry.spec.learner == "forest" for entry in workspace.models) else "forest"
         return Missing(
-            "These tests need two models.",
+            _TWO_NEEDED,
             f"Add a model: {learner(key).title}",
             partial(workspace.add_model, Spec(key)),
         )
@@ -128,7 +134,8 @@ class TwoModelsView(View):
             about += " with a score above " + " and ".join(
                 dict.fromkeys(number(each.threshold) for each in pair)
             )
+        dots = " The dots are each model’s own predictions." * bool(classes)
         return (
-            f"On {rows}{about}. p is how often two equally good models would differ this much; "
+            f"On {rows}{about}.{dots} p is how often two equally good models would differ this much; "
             f"below {LEVEL} is taken as real."
         )

@@ -147,9 +147,9 @@ class VotesView(View):
         keys = [Key("Prediction so far", colour, dash=theme.model_dash(0))]
         if votes.ballots is not None:
             self.plot.points(
-                np.flatnonzero(counted_in) + 1, votes.ballots[counted_in], faded(colour, 0.4), size=5
+                np.flatnonzero(counted_in) + 1, votes.ballots[counted_in], faded(colour, 0.6), size=6
             )
-            keys.append(Key("One tree’s prediction", faded(colour, 0.4), "o"))
+            keys.append(Key("One tree’s prediction", faded(colour, 0.6), "o"))
         self.plot.curve(self._running[:, 0], colour)
         self.plot.guide(truth, theme.colours.ink, width=1.5)
         self.plot.set_legend([*keys, Key("True value", theme.colours.ink, dash=theme.model_dash(1))])

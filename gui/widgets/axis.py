@@ -19,7 +19,7 @@ from gui.theme import faded, theme
 Tick = tuple[float, str]
 Align = Qt.AlignmentFlag
 
-_TICK_TEXT, _TITLE_TEXT = 11, 12
+_TICK_TEXT, _TITLE_TEXT, _LEAST_TITLE_TEXT = 11, 12, 10
 _SHORTEST_NAME = 48
 _MEASURED = 50
 _GAP = 5
@@ -35,6 +35,7 @@ class Axis:
     names: tuple[Tick, ...] | None = None  # in place of round numbers
     scale: float = 1  # 100 shows shares as percentages
     whole: bool = False  # it counts things, so no tick falls between two numbers
+    highest: float = math.inf  # of the numbers written, where the range runs on to make room
     grid: bool = True
     labelled: bool = True
     shown: bool = True
@@ -90,7 +91,7 @@ class Ruler:
                 ticks = round_ticks(
                     low, high, min(self._length / (widest + 3 * _GAP), _MOST_GAPS), axis.whole
                 )
-        return [(value / axis.scale, text) for value, text in ticks]
+        return [(value / axis.scale, text) for value, text in ticks if value <= axis.highest]
 
     def _spaced(self, ticks: list[Tick]) -> list[Tick]:
         """In pixels along the axis. Names are cut to fit between ticks, and then some are left out."""
@@ -153,11 +154,13 @@ class Ruler:
             painter.drawText(box, Align.AlignRight if self.upright else Align.AlignCenter, text)
 
     def _paint_title(self, painter: QPainter, data: QRectF, page: QRectF) -> None:
-        """Centred on the data. A long one moves over, then loses its brackets, and then is cut short."""
-        font, line = theme.font(_TITLE_TEXT), theme.px(18)
-        metrics = QFontMetrics(font)
+        """Centred on the data. A long one moves over, loses its brackets, shrinks, and then is cut."""
         length = page.bottom() - data.top() + _GAP if self.upright else page.width()
-        title = without_aside(self.axis.title, metrics, length - 3)
+        title = without_aside(self.axis.title, QFontMetrics(theme.font(_TITLE_TEXT)), length - 3)
+        for size in range(_TITLE_TEXT, _LEAST_TITLE_TEXT - 1, -1):
+            font, line = theme.font(size), theme.px(18)
+            if (metrics := QFontMetrics(font)).horizontalAdvance(title) < length - 2:
+                break
         title = metrics.elidedText(title, Qt.TextElideMode.ElideRight, int(length) - 2)
         width = metrics.horizontalAdvance(title) + 2
         middle = page.bottom() - data.center().y() if self.upright else data.center().x()

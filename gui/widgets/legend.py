@@ -21,6 +21,7 @@ class Key:
     symbol: str | None = None
     dash: Qt.PenStyle | None = None
     hollow: bool = False
+    rim: str = ""
 
 
 def class_keys(classes: Sequence[str], symbols: bool = True) -> list[Key]:
@@ -97,7 +98,7 @@ class Legend:
             else:
                 painter.translate(sample.center())
                 fill = QBrush() if key.hollow else QBrush(QColor(key.colour))
-                drawSymbol(painter, key.symbol or "s", theme.px(9), theme.pen(key.colour), fill)
+                drawSymbol(painter, key.symbol or "s", theme.px(9), theme.pen(key.rim or key.colour), fill)
             painter.restore()
             painter.setPen(QColor(theme.colours.ink))
             painter.drawText(text, Qt.AlignmentFlag.AlignVCenter, label)

@@ -58,7 +58,7 @@ class MapPlot(Plot):
         on_scale = not (scatter.data.schema.classes or scatter.plane.shows_curve)
         rim, groups = theme.colours.muted if on_scale else theme.colours.surface, self._groups(scatter)
         looks = []
-        for chosen, opacity in ((~self._vivid, 0.22), (self._vivid, 0.9)):
+        for chosen, opacity in ((~self._vivid, 0.34), (self._vivid, 0.9)):
             pen = theme.pen(faded(rim, 0.8 * opacity), 0.6)
             looks += [(dot(symbol, faded(hue, opacity), pen), chosen & rows) for hue, symbol, rows in groups]
         self.dots.draw(self._points, looks)
@@ -67,7 +67,7 @@ class MapPlot(Plot):
     def show_rings(self, ringed: Bools) -> None:
         """Around some of the rows on show, such as the mistakes. The more there are, the fainter."""
         ringed, ink = ringed & self._vivid, theme.colours.ink
-        pen = theme.pen(faded(ink, float(np.interp(ringed.sum(), (60, 300, 1_500), (0.85, 0.45, 0.12)))))
+        pen = theme.pen(faded(ink, float(np.interp(ringed.sum(), (60, 300, 1_500), (0.85, 0.5, 0.22)))))
         wider = self._points * (1, 1, 1.3) + (0, 0, theme.px(2.5))
         self.rings.draw(wider, [(dot("o", faded(ink, 0), pen), ringed)])
 
@@ -127,7 +127,8 @@ class MapPlot(Plot):
         colours = scale_pixels(values, self.scatter.scale).tolist()
         low, *others = (number(value, 3) for value in values)
         labels = f"{schema.target.name} = {low}", *others
-        return [Key(label, QColor(*rgb)) for label, rgb in zip(labels, colours, strict=True)]
+        rim = theme.colours.muted  # as the points have, or the middle colour would be lost
+        return [Key(label, QColor(*rgb), "o", rim=rim) for label, rgb in zip(labels, colours, strict=True)]
 
     def reach(self, pixels: float) -> tuple[float, float]:
         """So many pixels across and up, in the data's units."""
@@ -174,7 +175,7 @@ class MapPlot(Plot):
             self._mark_axis(side, axis)
             if axis.gaps:
                 self._gutters.append(self.guide(axis.low, theme.colours.surface, side == "bottom", 5, SOLID))
-                self._gutters[-1].setZValue(6)
+                self._gutters[-1].setZValue(-14.5)  # over the ground and its cuts alone
 
     def _mark_axis(self, side: str, axis: Axis) -> None:
         if axis.column.is_category:

@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QResizeEvent
+from PySide6.QtGui import QColor, QHelpEvent, QPainterPath, QResizeEvent
 from PySide6.QtWidgets import QToolTip
 
 from gui.text import tooltip
@@ -21,6 +21,20 @@ pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")
 
 Colour = str | QColor
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+
+
+def _grip() -> QPainterPath:
+    """A tab with an arrowhead to each side."""
+    path = QPainterPath()
+    path.addRoundedRect(-0.5, -0.31, 1, 0.62, 0.31, 0.31)
+    for side in (-1, 1):
+        for y in (-0.13, 0.13):
+            path.moveTo(0.28 * side, 0)
+            path.lineTo(0.14 * side, y)
+    return path
+
+
+GRIP, GRIP_SIZE, GRIP_LINE = _grip(), 24, 1.4
 
 
 class Plot(PlotInput):
@@ -114,11 +128,16 @@ class Plot(PlotInput):
         return self.add(pg.InfiniteLine(at, angle=90 if upright else 0, pen=theme.pen(colour, width, dash)))
 
     def handle(self, x: float, y: float) -> Any:
-        """The knob that says "drag me"; move it with `setPos`."""
-        ring = theme.pen(theme.colours.ink, 2.5)
-        knob = pg.ScatterPlotItem(
-            [0], [0], size=theme.px(14), pen=ring, brush=pg.mkBrush(theme.colours.surface)
-        )
+        """The knob that says "drag me", on a value; move it with `setPos`."""
+        return self._add_knob(x, y, "o", 14, 2.5)
+
+    def grip(self, x: float, y: float) -> Any:
+        """The knob of a line that slides sideways. Its height means nothing, so it is not round."""
+        return self._add_knob(x, y, GRIP, GRIP_SIZE, GRIP_LINE)
+
+    def _add_knob(self, x: float, y: float, symbol: str | QPainterPath, size: float, width: float) -> Any:
+        ring, fill = theme.pen(theme.colours.ink, width), pg.mkBrush(theme.colours.surface)
+        knob = pg.ScatterPlotItem([0], [0], symbol=symbol, size=theme.px(size), pen=ring, brush=fill)
         knob.setPos(x, y)
         knob.setZValue(100)
         self.addItem(knob, ignoreBounds=True)

@@ -12,7 +12,8 @@ from gui.theme import theme
 from gui.widgets.canvas import Canvas
 from gui.widgets.plot import Colour, Plot
 
-_FEWEST_LINES = 6  # so that two bars are not drawn as two slabs
+_THICKEST = 56  # pixels, so that two bars are not drawn as two slabs
+_ROOM_A_LETTER = 0.032  # of the longest bar
 _GAP = 5  # pixels
 _FILLED = 0.76  # of a line's height
 
@@ -44,7 +45,9 @@ class RankedBars(Plot):
         self.set_axis("left", grid=False)
         low = min((np.min(each.values - each.reach, initial=0) for each in series), default=0)
         high = max((np.max(each.values + each.reach, initial=limit) for each in series), default=limit)
-        self.set_range((low, (high + 0.2 * (high - low)) or 1), (-0.4, max(len(names), _FEWEST_LINES) - 0.6))
+        longest = max((len(text) for each in series for text in each.texts), default=0)
+        room = min(max(0.2, _ROOM_A_LETTER * longest), 0.5)  # for the figure beside the longest bar
+        self.set_range((low, (high + room * (high - low)) or 1), (-0.45, max(len(names), 1) - 0.55))
         self.move_bars(*series)
 
     def move_bars(self, *series: Series) -> None:
@@ -55,13 +58,14 @@ class RankedBars(Plot):
     def _paint(self, painter: QPainter) -> None:
         painter.setFont(theme.font(12 if len(self.series) == 1 else 11))
         at = self._canvas.at
+        filled = min(_FILLED, theme.px(_THICKEST) / (abs(at(0, 1).y() - at(0, 0).y()) or 1))
         for k, each in enumerate(self.series):
-            thickness = _FILLED / len(self.series)
+            thickness = filled / len(self.series)
             colours = (
                 [each.colour] * len(each.values) if isinstance(each.colour, str | QColor) else each.colour
             )
             for line, (value, reach) in enumerate(zip(each.values, each.reach, strict=True)):
-                top = line - _FILLED / 2 + k * thickness
+                top = line - filled / 2 + k * thickness
                 middle = top + thickness / 2
                 painter.fillRect(
                     self._canvas.span(0, top, value, top + 0.96 * thickness), QColor(colours[line])

@@ -14,7 +14,7 @@ from PySide6.QtGui import QPainter
 from engine.arrays import Floats
 from gui.theme import theme
 from gui.widgets.canvas import Canvas, keep_as_picture
-from gui.widgets.plot import SOLID, Colour, Plot
+from gui.widgets.plot import GRIP, GRIP_LINE, GRIP_SIZE, SOLID, Colour, Plot
 
 _LADDER = [digit * 10**power for power in range(5) for digit in (1, 2, 5)]
 _MOST_POINTS = 600
@@ -111,11 +111,11 @@ class StagePlot(Plot):
             painter.translate(self._marker.at(self.place(dot.stage), dot.height))
             drawSymbol(painter, dot.symbol, theme.px(11), theme.pen(colours.surface), pg.mkBrush(dot.colour))
             painter.restore()
-        painter.setPen(theme.pen(colours.ink, 2.5))
-        painter.setBrush(pg.mkBrush(colours.surface))
-        edge = theme.px(9)  # in a small plot it would be cut in half
-        knob = QPointF(min(max(knob.x(), edge), self.box.width() - edge), max(knob.y(), edge))
-        painter.drawEllipse(knob, theme.px(7), theme.px(7))
+        edge = theme.px(GRIP_SIZE / 2 + 1)  # in a small plot it would be cut in half
+        painter.translate(min(max(knob.x(), edge), self.box.width() - edge), max(knob.y(), edge * 0.7))
+        drawSymbol(
+            painter, GRIP, theme.px(GRIP_SIZE), theme.pen(colours.ink, GRIP_LINE), pg.mkBrush(colours.surface)
+        )
 
     def _move_to(self, stage: int) -> None:
         before = self.stage

@@ -84,7 +84,7 @@ def test_no_threshold_beats_the_best_ones(rows, wanted):
 @pytest.mark.parametrize("metric", METRICS.values(), ids=METRICS)
 def test_the_formula_shown_gives_the_value_shown(metric):
     counts = Counts(75, 19, 40, 134)
-    formula = metric.filled_in(counts).replace("·", "*").replace("−", "-").replace("√", "sqrt")
+    formula = metric.filled_in(counts).replace("×", "*").replace("−", "-").replace("√", "sqrt")
     formula = formula.replace(")(", ")*(").replace("2(", "2*(")
     assert eval(formula, {"sqrt": np.sqrt}) == approx(metric.of(counts))
 

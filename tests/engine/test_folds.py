@@ -10,6 +10,7 @@ from engine.data.choices import default_choices, with_role
 from engine.data.prepare import prepare
 from engine.data.reading import read_pasted
 from engine.data.table import Role
+from engine.ensembles.diversity import sweep
 from engine.ensembles.permutation import Measure, permutation_importance
 from engine.errors import Cancelled
 from engine.evaluation.summary import headline
@@ -72,6 +73,16 @@ def test_a_forest_takes_no_importance_or_calibration_from_patients_that_it_has_m
     assert run.on().scores[:, 1] == pytest.approx(0.25, abs=0.2)
     found = permutation_importance(run, Measure.ERROR, Progress())
     assert found.partition == Partition.HELD_OUT and found.rise == pytest.approx(0, abs=0.05)
+
+
+def test_a_forest_is_not_judged_out_of_bag_on_patients_that_it_has_met():
+    table = visits()
+    prepared, untested = prepare(table, default_choices(table, "ill")), Validation(Method.NONE)
+    run = run_model(prepared, Spec("forest", {"trees": 30}), untested)
+    assert [each.partition for each in run.predictions] == [Partition.TRAINING]
+    found = sweep(prepared.data, untested, Progress())
+    # Nothing can beat always answering "well", which is wrong for a quarter.
+    assert found.rows == 120 and min(each.forest_error for each in found.forests.values()) > 0.2
 
 
 def test_groups_stay_whole_and_are_shared_out_by_class():

@@ -12,7 +12,7 @@ def test_a_new_sample_refits_both_models_and_generated_data_adds_the_parts(app, 
     assert np.array_equal(tree.scatter.x, forest.scatter.x) and round(np.sum(tree.sizes**2)) == 150
     assert "with replacement" in view.caption and view.parts.found is None
 
-    assert view.parts.isHidden() and "only on generated data" in view.caption
+    assert view.parts.isHidden() and "use Generate data" in view.caption
     app.click("Generate data")
     view = app.host.view
     found = view.parts.found

@@ -11,6 +11,7 @@ from engine.glossary import term_for
 from gui.text import shortened
 from gui.theme import theme
 from gui.widgets.case_editor import ValueField
+from gui.widgets.controls import Picker, boxed, row
 from gui.widgets.glossary import TermLink
 
 
@@ -227,3 +228,17 @@ def test_the_cp_table_keeps_its_chosen_row_in_sight(app):
         app.window.resize(1280, height)
         app.settle()
         assert table.viewport().rect().contains(table.visualRect(table.currentIndex()))
+
+
+def test_a_picker_takes_spare_room_for_long_names_and_gives_it_up_first(application):
+    long, short = (
+        Picker("a", {0: "A name that is far too long for the usual width"}),
+        Picker("b", {0: "Refit"}),
+    )
+    bar = boxed(row(long, short, None))
+    bar.resize(900, 40)
+    bar.show()
+    assert long.width() > long.fontMetrics().horizontalAdvance(long.currentText()) + 35
+    bar.resize(250, 40)
+    assert short.width() == short.sizeHint().width() and long.width() < 200
+    bar.hide()

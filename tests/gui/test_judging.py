@@ -4,7 +4,7 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from pytest import approx
 from sklearn import metrics as sk
@@ -46,11 +46,36 @@ def test_the_table_has_every_model_and_the_baseline_and_sorts(app):
     assert column_of(view.table, "AUC") == expected | {"Always “no”": "0.500"}
     assert column_of(view.table, "Accuracy")["Always “no”"] == f"{809 / 1309:.3f}"
     assert [key.label for key in view.roc.legend.keys] == ["Tree", "<b>Line</b>"]
+    assert view.legend.legend.keys == view.roc.legend.keys
+    on_screen = view.roc.box.height()
+    with view.roc.frame.on_paper():
+        assert view.roc.box.height() == approx(on_screen - view.roc.legend.height) != on_screen
     header = view.table.horizontalHeader()
     QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(1) + 20, 8))
     assert list(column_of(view.table, "AUC")) == ["Always “no”", "Tree", "<b>Line</b>"]
     QTest.mouseClick(view.table.viewport(), LEFT, pos=QPoint(30, view.table.rowViewportPosition(1) + 8))
     assert app.workspace.selected == tree
+
+
+def test_the_selected_model_stays_chosen_when_the_view_is_reached_with_ctrl_down(app):
+    app.open("kyphosis")
+    view = app.show("compare")
+    app.show("data")
+    QTest.keyPress(app.window.windowHandle(), Qt.Key.Key_Shift, Qt.KeyboardModifier.ControlModifier)
+    app.show("compare")
+    QTest.keyRelease(app.window.windowHandle(), Qt.Key.Key_Shift)
+    assert [line.row() for line in view.table.selectionModel().selectedRows()] == [0]
+
+
+def test_with_no_model_one_click_gives_two_to_test(app):
+    app.open("kyphosis")
+    app.workspace.remove_model()
+    view = app.show("two_models")
+    app.click("Add a tree and a forest")
+    assert app.host.live and (view.first.currentText(), view.second.currentText()) == (
+        "Tree",
+        "Random forest",
+    )
 
 
 def test_two_models_are_tested_three_ways(app):
@@ -145,7 +170,7 @@ def test_the_sidebar_names_every_kind_of_row_that_its_scores_come_from(app):
     app.open("iris")
     app.pick(app.sidebar.question.plan, Validation(Method.NONE).title)
     app.add("forest", trees=20)
-    assert app.sidebar.models.measure.text() == "AUC on training or out-of-bag rows"
+    assert app.sidebar.models.measure.text() == "All-class AUC on training or out-of-bag rows"
 
 
 def test_figures_of_earlier_settings_are_dimmed_and_cannot_be_saved(app, monkeypatch):

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from engine.folds import Method, Validation
+from engine.pictures.wiring import wiring
 from tests.learning import R
 from tests.support import data_path
 
@@ -106,11 +107,12 @@ def test_a_click_shows_that_rows_neighbours_but_not_itself(app, tmp_path):
     frame = pd.DataFrame({"x": [0.5, 1.5, 2.5, 4.7, 9.5, 9.9], "y": list("aabbbb")})
     view = picture(app, saved(tmp_path, frame), "knn", "y", k=3)
     app.drag(view.plot, (view.plot.scatter.x[2], view.plot.scatter.y[2]))
-    assert [row[0] for row in view.table.texts()[1:]] == ["2", "1", "4"]
+    lines = [(row[0], row[2]) for row in view.table.texts()[1:]]
+    assert [number for number, _ in lines] == ["3", "2", "1", "4"] and lines[0][1] == "the case"
     assert view.votes.texts()[1:] == [["a", "2", "67%"], ["b", "1", "33%"]]
     QTest.keyClick(view.plot, Qt.Key.Key_Right)
     app.settle()
-    assert view.case_table.texts()[1][0] == "4"
+    assert view.table.texts()[1][0] == "4"
 
 
 def test_support_vectors_are_ringed_and_can_be_marked(app):
@@ -157,3 +159,12 @@ def test_every_picture_draws_an_awkward_table(app, tmp_path, name):
         app.add(key, balance="smote")
         view = app.show(page)
         assert app.host.live and not view.background.problem and "training row" in view.caption, key
+
+
+def test_a_networks_one_output_is_the_positive_class(app):
+    picture(app, "kyphosis", "neural")
+    model, rows = app.workspace.run.model, app.workspace.run.training
+    absent, present = (wiring(model, rows, positive) for positive in (0, 1))
+    assert (absent.outputs.tolist(), present.outputs.tolist()) == ([0], [1])
+    assert_allclose(np.sign(present.strengths[-1]), np.sign(model.layers[-1]))
+    assert_allclose(absent.strengths[-1], -present.strengths[-1])

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from gui.theme import theme
 from gui.widgets.generator_bar import start_generated
 
 
@@ -62,3 +63,14 @@ def test_with_many_predictors_it_plays_a_refit_and_the_tree_of_the_positive_clas
     assert "not the real model" in player.caption and "the one for “virginica”" in player.caption
     app.pick(player.bar.others, "Slice at typical values")
     assert player.frames[0].film.run is app.workspace.run
+
+
+def test_with_two_classes_the_steps_are_towards_the_positive_one(app):
+    app.open("titanic")
+    app.add("boosting", trees=2)
+    view = app.show("player")
+    assert view.frames[0].film.scatter.plane.predictors == ("age", "sex")  # a number, and not two categories
+    towards_yes = view.frames[0].step.chart.tree.value
+    app.pick(app.sidebar.question.positive, "no")
+    assert view.frames[0].step.chart.tree.value == pytest.approx(-towards_yes)
+    assert "score of “no”" in view.caption and view.tree.scene().colours[-1].name() == theme.class_colour(0)

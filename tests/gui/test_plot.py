@@ -1,9 +1,10 @@
 import pytest
-from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtCore import QEvent, QPoint, QPointF
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from gui.text import tooltip
+from gui.widgets.legend import Key
 from gui.widgets.plot import Plot
 
 
@@ -68,3 +69,16 @@ def test_a_name_that_was_cut_short_shows_in_full_as_a_tooltip(plot):
     QApplication.sendEvent(plot.viewport(), QHelpEvent(QEvent.Type.ToolTip, at, plot.mapToGlobal(at)))
     assert QToolTip.text() == tooltip(names[2])
     QToolTip.hideText()
+
+
+def test_names_and_keys_wrap_before_they_are_cut(plot):
+    names = [f"{letter} 😀 is a name too long for a third of it" for letter in "ABC"]
+    plot.set_range((0, 1), (-0.5, 2.5))
+    plot.name_ticks("left", names)
+    plot.set_legend([Key(name * 2, "red") for name in names[:2]])
+    shown = labels(plot, "left")
+    assert all("\n" in text for text in shown) and [text.replace("\n", " ") for text in shown] == names
+    assert not any(plot.legend.label_at(QPointF(40, y)) for y in range(40))  # none needs a tooltip
+    plot.set_legend([Key(name * 2, "red") for name in names * 2])
+    plot.frame.settle()
+    assert plot.legend.label_at(QPointF(40, 8)) == names[0] * 2

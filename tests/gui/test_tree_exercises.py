@@ -71,7 +71,7 @@ def test_blanking_a_value_sends_the_case_by_the_surrogate(app):
     app.open("kyphosis")
     view = app.show("follow_case")
     assert view.caption.startswith(
-        "Row 1 ends in node 3, which predicts present. In truth, Kyphosis = absent"
+        "Row 1 ends in node 3 (ringed), which predicts present. In truth, Kyphosis = absent"
     )
     app.click("Blank Start")
     assert "Number is 3, under 6.5: go left." in view.steps.toPlainText()
@@ -121,7 +121,7 @@ def test_labels_can_be_grouped_in_ways_that_cart_never_tries(app):
         ("passengerClass = 2nd", "277 rows, 57% no"),
     ]
     gini = [2 * yes * (rows - yes) / rows for yes, rows in ((500, 1309), (381, 1032), (119, 277))]
-    assert f"improvement of {gini[0] - gini[1] - gini[2]:.4g}." in view.caption
+    assert f"improvement of {gini[0] - gini[1] - gini[2]:.4g} " in view.caption
     app.click("Keep this split")
     tree = app.workspace.run.model.tree
     assert sorted(tree.size[tree.is_leaf]) == [277, 1032]

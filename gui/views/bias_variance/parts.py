@@ -49,7 +49,7 @@ class Parts(Card):
         self.setVisible(possible)
         self.setting.setVisible(possible)
         if population.recipe is None:
-            self._why_not = "Bias can be measured only on generated data, unpainted."
+            self._why_not = "To measure bias too, use Generate data and paint no points."
         elif not settings:
             self._why_not = "Neither model has a setting that makes it more or less complex."
         else:
@@ -73,8 +73,8 @@ class Parts(Card):
         plot.begin(found.parameter, found.values, measure, (0, float(np.nan_to_num(found.total).max()) or 1))
         curves = (
             ("Total", found.total, colours.ink, SOLID),
-            ("Bias²", found.bias_squared, theme.model_colour(0), DASHED),
-            ("Variance", found.variance, theme.model_colour(4), SOLID),
+            ("Bias²", found.bias_squared, theme.spare_colour(1), DASHED),
+            ("Variance", found.variance, theme.spare_colour(0), SOLID),
         )
         for (_, heights, colour, dash), symbol in zip(curves, "ost", strict=True):
             plot.trace(heights, colour, symbol, dash)

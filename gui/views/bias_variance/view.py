@@ -115,7 +115,11 @@ class BiasVarianceView(View):
         card.note.setText(f"Variance {number(series.variance, 2)}{flips}")
 
     def _sampling(self, population: Population, plane: Plane) -> str:
-        how = "afresh" if population.recipe else "with replacement (a bootstrap)"
+        how = (
+            "afresh"
+            if population.recipe
+            else "with replacement (a bootstrap; larger points came up more often)"
+        )
         axes = listed([quoted(name) for name in plane.predictors])
         alone = f", on {axes} alone" if plane.others(self.data.schema) else ""
         rows = counted(population.sample_size, "row")
@@ -126,9 +130,14 @@ class BiasVarianceView(View):
         if not (left.variance > 0 and right.variance > 0):
             return ""
         if self.data.schema.classes:
+            disagree = (left.flips - right.flips) * (left.variance - right.variance) < 0
             return (
-                f"From one sample to the next, {quoted(left_name)} changes the class of "
-                f"{percent(left.flips)} of the rows, and {quoted(right_name)} of {percent(right.flips)}."
+                (
+                    f"From one sample to the next, {quoted(left_name)} changes the class of "
+                    f"{percent(left.flips)} of the rows, and {quoted(right_name)} of {percent(right.flips)}."
+                )
+                + " Variance ranks them the other way, as it also counts scores that move within a class."
+                * disagree
             )
         return (
             f"Over the last {len(left.refits)}, {quoted(left_name)} has "

@@ -24,7 +24,7 @@ def reading(scatter: Scatter, rules: Sequence[Rule], rings: bool, sliced: bool) 
     else:
         colour = "Each region has the colour of its predicted class"
     mistakes = " Rings are mistakes" + (", judged on all predictors." if sliced else ".")
-    return f"{colour}; deeper is surer.{mistakes if rings else ''}"
+    return f"{colour}; a stronger colour is surer.{mistakes if rings else ''}"
 
 
 def marking(panels: Sequence[Panel], marks: Marks) -> str:

@@ -10,7 +10,7 @@ from engine.wording import counted, fixed, number, percent, quoted
 
 def step_note(step: Step) -> str:
     if step.round.error is None:
-        return f"Its say: {number(step.round.say)} of each step (learning rate)"
+        return f"{number(step.round.say)} of each step is taken (the learning rate)"
     return f"Weighted error {percent(step.round.error)}, say α = {fixed(step.round.say, 2)}"
 
 

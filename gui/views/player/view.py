@@ -138,7 +138,7 @@ class PlayerView(View):
     def _draw_frame(self, card: MapCard, frame: Frame, name: str) -> None:
         card.set_title(self.bar.title(name, frame.film.scatter.plane))
         self._draw_rows(card, frame.film.scatter, frame.mistakes(_MAJORITY))
-        if len(frame.film.run.data.schema.classes) == 2:
+        if frame.film.run.data.schema.classes:
             card.set_keys(Key("Wrong", theme.colours.muted, "o", hollow=True))
         card.plot.show_surface(frame.surface, _MAJORITY)
         card.note.setText(captions.error_note(frame))

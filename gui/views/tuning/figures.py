@@ -18,7 +18,7 @@ _COLUMNS = {
     "Training": "The error on the rows that the model learned from",
     "Validated": "The cross-validated error",
     "SE": "Its standard error over the folds",
-    "Choice": "The least error, and the simplest value within one standard error of it",
+    "Choice": "The least error, the simplest value within one standard error of it, and the model’s own",
 }
 
 
@@ -62,8 +62,9 @@ def fill(
             name for name, at in (("best", errors.best), ("1-SE", errors.one_se)) if at == index
         )
         figures = (each[index] for each in (errors.training, errors.validated, errors.standard_error))
-        first = Cell(value_text(value), value, bold=value == current)
-        rows.append([first, *(figure(each, bool(picks)) for each in figures), Cell(picks)])
+        choice = Cell(", ".join(filter(None, [picks, "in use" * (value == current)])))
+        first = Cell(value_text(value), value, bold=bool(picks))
+        rows.append([first, *(figure(each, bool(picks)) for each in figures), choice])
     table.set_rows(tuple(_COLUMNS), rows, tuple(_COLUMNS.values()))
 
 

@@ -27,7 +27,7 @@ _FIRST_COLUMNS = 15  # the later ones are measured on fewer rows
 _PADDING = 2 * MARGIN + 1
 _LONGEST_HEADER = 130  # over narrower cells, in a table that has to scroll
 _PIXELS_A_LINE = 74
-_NARROWEST_NAME = 120
+_NAME_WIDTHS = (480, 300, 270, 240, 210, 180, 150, 120)  # tried in turn
 _LINE_HEIGHTS = (25, 24, 26, 23, 27, 22, 28)  # from the best to the worst
 
 
@@ -165,7 +165,7 @@ class TableView(QTableView):
 
         def width(cell: Cell) -> int:
             text = metrics[cell.bold, cell.value is not None].horizontalAdvance(cell.text)
-            return min(text + 2 + SWATCH_ROOM * bool(cell.swatch), theme.px(300))
+            return min(text + 2 + SWATCH_ROOM * bool(cell.swatch), theme.px(_NAME_WIDTHS[0]))
 
         self._text_widths, cells.numeric = [], []
         for j, header in enumerate(cells.headers[:_MEASURED_COLUMNS]):
@@ -193,7 +193,7 @@ class TableView(QTableView):
                 found.append(math.ceil(width * size / TEXT_SIZES[0]) + _PADDING + self.cells.indent(j))
             return found
 
-        limits = range(theme.px(300), theme.px(_NARROWEST_NAME) - 1, -theme.px(30))
+        limits = [theme.px(width) for width in _NAME_WIDTHS]
         if sum(widths(TEXT_SIZES[-1], limits[-1])) <= room:
             for longest_name, size in product(limits, TEXT_SIZES):
                 if sum(found := widths(size, longest_name)) <= room:

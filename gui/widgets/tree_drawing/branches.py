@@ -25,7 +25,7 @@ def paint_branches(painter: QPainter, scene: Scene) -> None:
         nodes = nodes[curved]
     for node in nodes.tolist():
         thin = _width(scene, node) < 3 * scene.unit
-        strength = 0.16 if scene.is_faint(node) else 0.66 if thin else 0.4
+        strength = 0.26 if scene.is_faint(node) else 0.66 if thin else 0.4
         _paint_curve(painter, scene, node, scene.colour(node, strength), least)
     for node in scene.path[1:]:
         _paint_curve(painter, scene, node, scene.colour(node), 2.5 * scene.unit)

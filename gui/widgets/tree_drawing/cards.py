@@ -16,7 +16,7 @@ from gui.widgets.tree_drawing.scene import Scene
 
 CENTRED = Qt.AlignmentFlag.AlignCenter
 _ONE_LINE = CENTRED | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
-_FAINT = 0.6
+_FAINT = 0.42
 
 
 @dataclass(frozen=True)
@@ -157,16 +157,18 @@ def _paint_card(painter: QPainter, scene: Scene, node: int, card: QRectF) -> Non
 
 def _paint_bar(painter: QPainter, scene: Scene, node: int, bar: QRectF) -> None:
     """The class shares side by side, or how high the node's value is among those of the tree."""
-    shares = scene.chart.tree.shares
+    chart, shares = scene.chart, scene.chart.tree.shares
     if shares is None:
-        filled = 0.04 + 0.96 * float(scene.chart.position[node])
-        parts = [(1.0, QColor(theme.colours.border)), (filled, scene.colour(node))]
+        end = float(chart.position[node])
+        low, high = sorted((0.5, end)) if chart.shows_steps else (0, end)  # a step starts from the middle
+        filled = 0.96 * low, 0.04 + 0.96 * high
+        parts = [(0.0, 1.0, QColor(theme.colours.border)), (*filled, scene.colour(node))]
     else:
-        present = np.flatnonzero(shares[node])[::-1]
         ends = np.cumsum(shares[node])
-        parts = [(float(ends[k]), scene.colours[k]) for k in present]
-    for end, colour in parts:
-        painter.fillRect(QRectF(bar.left(), round(bar.top()), bar.width() * end, round(bar.height())), colour)
+        parts = [(0.0, float(ends[k]), scene.colours[k]) for k in np.flatnonzero(shares[node])[::-1]]
+    for start, end, colour in parts:
+        left, width = bar.left() + bar.width() * start, bar.width() * (end - start)
+        painter.fillRect(QRectF(left, round(bar.top()), width, round(bar.height())), colour)
 
 
 def _paint_answer(painter: QPainter, scene: Scene, node: int, card: QRectF) -> None:
@@ -185,7 +187,7 @@ def _paint_answer(painter: QPainter, scene: Scene, node: int, card: QRectF) -> N
     if note:
         paint_pill(painter, pill, text, font, colours.warning, colours.warning, colours.warning_fill)
     else:
-        ink = colours.faint if scene.is_faint(node) else colours.ink
+        ink = colours.muted if scene.is_faint(node) else colours.ink
         paint_pill(painter, pill, text, font, ink, colours.control if outlined else colours.surface)
 
 

@@ -12,7 +12,7 @@ from gui.widgets.tree_drawing.scene import Scene, abridged
 
 _MOST_DOTS = 300
 _MOST_NAMES_TRIED = 50
-_FIRST_NAMES = 4
+_FIRST_NAMES, _FEW_LEAVES = 4, 12
 _MOST_GUARDED = 60
 
 
@@ -22,12 +22,13 @@ def paint_overview(painter: QPainter, scene: Scene) -> None:
     ends = _dotted(scene, nodes[~scene.layout.is_open[nodes]])
     for node in [*ends, *(node for node in picked if not scene.layout.is_open[node])]:
         _paint_dot(painter, scene, node)
-    # A name may hide small leaves, but only one of the first few may hide a large one.
+    # A name may hide small leaves, but only the first few of a crowded tree may hide a large one.
     leaves = [centred(scene.centre(node), *[2 * _radius(scene, node)] * 2) for node in ends[:_MOST_GUARDED]]
     taken: list[QRectF] = []
     wanted = dict.fromkeys([*picked, *scene.path, *_largest(scene, nodes, _MOST_NAMES_TRIED)])
     for node in wanted:
-        guarded = [] if len(taken) < _FIRST_NAMES or node in scene.path or node in picked else leaves
+        free = len(taken) < _FIRST_NAMES and len(ends) > _FEW_LEAVES
+        guarded = [] if free or node in scene.path or node in picked else leaves
         if scene.layout.shows(node) and not scene.is_faint(node):
             paint_name = _paint_question if scene.layout.is_open[node] else _paint_outcome
             taken += paint_name(painter, scene, node, [] if node in picked else taken, guarded)
