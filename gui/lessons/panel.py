@@ -13,7 +13,7 @@ from gui.lessons.asking import direction
 from gui.lessons.page import UNLIMITED, Page
 from gui.text import button_text
 from gui.theme import theme
-from gui.widgets.controls import IconButton, Label, ShortLabel, boxed, button, row
+from gui.widgets.controls import IconButton, Label, ShortLabel, boxed, button, opens_menu, row
 
 if TYPE_CHECKING:
     from gui.main_window import MainWindow
@@ -45,7 +45,7 @@ class Panel(QFrame):
         self.back = button("Back", partial(self.moved.emit, -1), tip="The previous step (Alt+Left)")
         self.place = button("", lambda: None, role="link", tip="Go to any step")
         self.steps = QMenu(self)
-        self.place.setMenu(self.steps)
+        opens_menu(self.place, self.steps)
         self.next = button("Next", partial(self.moved.emit, 1), "primary", "The next step (Alt+Right)")
         self._moving = boxed(row(self.back, None, self.place, None, self.next))
         self._fold = IconButton("caret-down", "Fold the panel", self.fold)

@@ -16,7 +16,7 @@ from gui.fits import STOPPED
 from gui.text import tooltip
 from gui.theme import swatch, theme
 from gui.widgets.add_model_menu import AddModelMenu
-from gui.widgets.controls import Label, ShortLabel, button, column, row
+from gui.widgets.controls import Label, ShortLabel, button, column, opens_menu, row
 from gui.workspace import Workspace
 
 
@@ -26,7 +26,7 @@ class ModelList(QWidget):
         self.workspace = workspace
         self._scores = Background(workspace.score_worker, self)
         self.add = button("+ Add", lambda: None, tip="Add a model")
-        self.add.setMenu(AddModelMenu(workspace, self))
+        opens_menu(self.add, AddModelMenu(workspace, self))
         self.measure = ShortLabel(role="muted")
         self.list = self._make_list()
         self.list.addAction("Rename", self.rename)

@@ -20,7 +20,7 @@ from gui.theme import theme
 from gui.view import View
 from gui.widgets.card import Card
 from gui.widgets.case_editor import CaseEditor
-from gui.widgets.controls import Label, boxed, button, column, row
+from gui.widgets.controls import Label, boxed, button, column, opens_menu, row
 from gui.widgets.empty_state import EmptyState
 from gui.widgets.table import Cell, TableView
 from gui.widgets.table_cells import table_cell
@@ -54,7 +54,7 @@ class PredictView(View):
         self._save = button("Save predictions…", self._save_predictions, role="primary")
         self._rows = Card("", self._pages, self._another, self._save, exportable=False)
         self.scores = QPushButton("Save test scores")
-        self.scores.setMenu(QMenu(self.scores))
+        opens_menu(self.scores, QMenu(self.scores))
         about = Label(
             "The scores that this model was judged on, a line for each row.", role="muted", wrap=True
         )

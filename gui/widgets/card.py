@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
 
 from gui.text import shortened, without_aside
 from gui.theme import theme
-from gui.widgets.controls import IconButton, ShortLabel, column, row
+from gui.widgets.controls import IconButton, ShortLabel, column, opens_menu, row
 from gui.widgets.glossary import TermLink, explained_by
 
 
@@ -56,7 +56,7 @@ class Card(QFrame):
         made = IconButton("export", "Copy or save")
         self.export_menu = QMenu(made)
         self.export_menu.aboutToShow.connect(self._fill_menu)
-        made.setMenu(self.export_menu)
+        opens_menu(made, self.export_menu)
         made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         return made
 

@@ -242,3 +242,12 @@ def test_a_picker_takes_spare_room_for_long_names_and_gives_it_up_first(applicat
     bar.resize(250, 40)
     assert short.width() == short.sizeHint().width() and long.width() < 200
     bar.hide()
+
+
+def test_a_button_does_not_stay_lit_after_its_menu_closes(app):
+    app.open("kyphosis")
+    add = app.sidebar.models.add
+    add.setAttribute(Qt.WidgetAttribute.WA_UnderMouse)
+    add.menu().popup(app.window.pos())
+    QTest.keyClick(add.menu(), Qt.Key.Key_Escape)
+    assert not add.underMouse()

@@ -12,7 +12,7 @@ from engine.data.prepare import Prepared
 from engine.data.uses import Use, uses, with_use
 from gui.theme import theme
 from gui.widgets.card import Card
-from gui.widgets.controls import IconButton
+from gui.widgets.controls import IconButton, opens_menu
 from gui.widgets.table import Cell, Index, TableView
 from gui.workspace import Workspace
 
@@ -97,7 +97,7 @@ class ColumnList(Card):
         self.menu.addAction("Tick all in the list", lambda: self._set_use(self._names, Use.PREDICTOR))
         self.menu.addAction("Untick all in the list", lambda: self._set_use(self._names, Use.IGNORED))
         self.menu.addAction("Tick only the selected", self._use_only_selected)
-        more.setMenu(self.menu)
+        opens_menu(more, self.menu)
         more.setPopupMode(IconButton.ToolButtonPopupMode.InstantPopup)
         self.search.textChanged.connect(self._fill)
         self.table.row_chosen.connect(lambda row: self.chosen.emit(self._names[row]))

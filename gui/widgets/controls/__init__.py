@@ -1,6 +1,6 @@
 """Small controls and layouts, made the same way everywhere."""
 
-from gui.widgets.controls.buttons import NOTCHES, IconButton, button, check_box, slider
+from gui.widgets.controls.buttons import NOTCHES, IconButton, button, check_box, opens_menu, slider
 from gui.widgets.controls.labels import Label, ShortLabel
 from gui.widgets.controls.layouts import GAP, boxed, column, row, rule, scrolling
 from gui.widgets.controls.pickers import Picker, Segments
@@ -17,6 +17,7 @@ __all__ = [
     "button",
     "check_box",
     "column",
+    "opens_menu",
     "row",
     "rule",
     "scrolling",

@@ -1,10 +1,12 @@
 """Buttons, check boxes and sliders."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
+    QMenu,
     QPushButton,
     QSlider,
     QToolButton,
@@ -26,6 +28,12 @@ def button(text: str, on_click: Callable[[], object], role: str = "", tip: str =
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.clicked.connect(lambda: on_click())
     return made
+
+
+def opens_menu(opener: QPushButton | QToolButton, menu: QMenu) -> None:
+    """Qt would leave the button lit, since the pointer left it while the menu had the mouse."""
+    opener.setMenu(menu)
+    menu.aboutToHide.connect(partial(opener.setAttribute, Qt.WidgetAttribute.WA_UnderMouse, False))
 
 
 def check_box(text: str, on_toggle: Callable[[], object], checked: bool = False, tip: str = "") -> QCheckBox:

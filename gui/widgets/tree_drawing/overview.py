@@ -98,10 +98,11 @@ def _paint_outcome(
     text, reach = fitting([scene.chart.outcome(node)], font, 120 * unit), _radius(scene, node)
     width = width_of(text, font) + 4 * unit
     aside = reach + width / 2 + 2
-    below, *beside = (
-        _kept_in_sight(scene, centred(scene.centre(node) + QPointF(x, y), width, 13 * unit))
+    below, *sides = (
+        centred(scene.centre(node) + QPointF(x, y), width, 13 * unit)
         for x, y in ((0, reach + 9 * unit), (aside, 0), (-aside, 0))
     )
+    below, beside = _kept_in_sight(scene, below), list(filter(scene.bounds.contains, sides))
     for pill in [*beside, below] if _branch_passes(scene, node, below) else [below, *beside]:
         if not any(map(pill.intersects, [*taken, *leaves])):
             paint_pill(painter, pill, text, font, theme.colours.muted, theme.colours.surface)
