@@ -151,6 +151,7 @@ def _font(pixels: int, bold: bool, figures: bool) -> QFont:
     font = QFont("Inter")
     font.setPixelSize(pixels)
     font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    font.setFeature(QFont.Tag("calt"), 0)  # it draws -> as an arrow, and signs that a PDF cannot give as text
     if figures:
         font.setFeature(QFont.Tag("tnum"), 1)
     return font

@@ -17,30 +17,37 @@ from engine.data.uses import uses
 from engine.evaluation.summary import summarise, with_folds
 from engine.evaluation.text import TITLES, interval_text, metric_text
 from engine.folds import Method, assign_folds
-from engine.glossary import terms
+from engine.glossary import term_for, terms
 from engine.models.abilities import Summarised
 from engine.models.parameters import Choice, Hidden, Number, Parameter, Params
 from engine.models.registry import learner
 from engine.project.predicting import Predictor
 from engine.run import BALANCE, CALIBRATE, Run
 from engine.selecting import largest
+from engine.trees.chart import TreeChart, share_text
+from engine.trees.rules import node_conditions
 from engine.wording import counted, listed, number, percent, quoted
 
 Rows = list[list[str]]  # the first is the header
 
-_MOST_COLUMNS = 60
+MOST_LISTED = 1000  # rows of a table, or lines of a printout: some twenty pages
 
 
 @dataclass(frozen=True)
 class ModelAccount:
     about: str
-    settings: str
+    settings: list[str]
     judged: str
     metrics: Rows
-    metric_keys: set[str]
+    terms: set[str]  # the glossary's keys for its metrics and main settings
     notes: list[str]
     printout: str
     footnotes: str  # to the coefficients, whose table takes the place of a printout
+
+
+def cut_note(count: int, noun: str, most: int = MOST_LISTED) -> str:
+    """For below a listing, if it stops short."""
+    return f"Only the first {most:,} of {counted(count, noun)} are listed." if count > most else ""
 
 
 def data_sentences(prepared: Prepared) -> list[str]:
@@ -53,7 +60,7 @@ def data_sentences(prepared: Prepared) -> list[str]:
             f"{quoted(c)} {n:,} ({percent(n / len(data))})"
             for c, n in zip(data.schema.classes, sizes, strict=True)
         ]
-        aim += f" Rows by class: {listed(shares, 12)}."
+        aim += f" Rows by class: {listed(shares, len(shares))}."
     credits = [f"Data: {table.credit}"] if table.credit else []
     return [f"{table.name} has {counted(len(table.columns), 'column')}. {prepared.account} {aim}", *credits]
 
@@ -72,13 +79,11 @@ def column_rows(prepared: Prepared) -> Rows:
     roles = uses(table, choices)
     names = sorted(table.names, key=lambda name: (name != choices.target, name not in in_use))
     rows = [["Column", "Role", "Kind", "Missing", "Values"]]
-    for name in names[:_MOST_COLUMNS]:
+    for name in names[:MOST_LISTED]:
         described = _described(*in_use[name]) if name in in_use else ["", ""]
         has_classes = name == choices.target and data.schema.classes
         kind = Kind.CATEGORY if has_classes else chosen_kind(table, choices, name)
         rows.append([name, roles[name], kind.capitalize(), *described])
-    if len(names) > _MOST_COLUMNS:
-        rows.append([f"and {len(names) - _MOST_COLUMNS:,} more", "", "", "", ""])
     return rows
 
 
@@ -129,36 +134,55 @@ def model_account(project: Project, run: Run) -> ModelAccount:
     summary = summarise(scored, schema, predictor.positive, predictor.threshold, run.loss)
     summary = with_folds(summary, scored, predictor.positive)
     values = {**run.spec.settings, **method.complete(run.spec.params)}
-    parameters = [*method.parameters, *((BALANCE, CALIBRATE) if schema.classes else ())]
-    settings = [
-        f"{parameter.label}: {_setting_text(parameter, values, schema)}"
-        for parameter in parameters
+    parameters = [
+        parameter
+        for parameter in (*method.parameters, *((BALANCE, CALIBRATE) if schema.classes else ()))
         if parameter.only_for in (None, schema.task) and not isinstance(parameter, Hidden)
     ]
+    explained = [term_for(parameter.name) for parameter in parameters if not parameter.advanced]
     footnotes = (
         " ".join(run.model.coefficients(schema).footnotes()) if isinstance(run.model, HasCoefficients) else ""
     )
     return ModelAccount(
         method.summary.removesuffix(".") + ".",
-        " · ".join(settings),
+        [f"{parameter.label}: {_setting_text(parameter, values, schema)}" for parameter in parameters],
         f"Judged on {scored.partition.describe(len(scored.rows))}. {predictor.rule}",
         _metric_rows(summary["metrics"]),
-        set(summary["metrics"]),
+        {*summary["metrics"].keys() & TITLES.keys(), *(term.key for term in explained if term)},
         list(dict.fromkeys([*run.notes, *summary["notes"]])),
-        run.model.summary_text(schema) if isinstance(run.model, Summarised) and not footnotes else "",
+        _cut(run.model.summary_text(schema)) if isinstance(run.model, Summarised) and not footnotes else "",
         footnotes,
     )
 
 
-def term_rows(metric_keys: set[str]) -> Rows:
-    """For a reader who has no glossary to hand."""
-    rows = [[terms()["judged_rows"].title, terms()["judged_rows"].meaning]]
-    for key, name in TITLES.items():
-        if key in metric_keys:
-            term = terms()[key]
-            spelt_out = f"{term.title}. " * (name.split()[0] not in term.title)
-            rows.append([name, spelt_out + term.meaning])
-    return [["Term", "Meaning"], *rows]
+def _cut(printout: str) -> str:
+    """Each part by itself, so that a long tree keeps its cp table."""
+    parts = (part.splitlines() for part in printout.split("\n\n"))
+    return "\n\n".join(
+        "\n".join([*lines[:MOST_LISTED], cut_note(len(lines), "line")]).rstrip() for lines in parts
+    )
+
+
+def rule_rows(chart: TreeChart) -> Rows:
+    """One a leaf, from left to right."""
+    tree, rows = (
+        chart.tree,
+        [["Node", "If all of these hold", "Then", "Rows", *["Share"] * bool(chart.classes)]],
+    )
+    for node in tree.preorder[tree.is_leaf[tree.preorder]][:MOST_LISTED].tolist():
+        rule = "; ".join(node_conditions(chart, node))
+        share = [share_text(chart.share(node))] if chart.classes else []
+        rows.append([str(tree.numbers[node]), rule, chart.outcome(node), f"{chart.size[node]:,}", *share])
+    return rows
+
+
+def term_rows(keys: set[str]) -> Rows:
+    """For a reader who has no glossary to hand. A metric goes by its name in the tables."""
+    rows = []
+    for term in (terms()[key] for key in {"judged_rows", *keys}):
+        name = TITLES.get(term.key, term.title)
+        rows.append([name, f"{term.title}. " * (name.split()[0] not in term.title) + term.meaning])
+    return [["Term", "Meaning"], *sorted(rows, key=lambda row: row[0].casefold())]
 
 
 def _setting_text(parameter: Parameter, values: Params, schema: Schema) -> str:

@@ -102,6 +102,13 @@ class Figure:
         return image
 
     def svg(self) -> bytes:
+        return portable(self._plain_svg())
+
+    def cut_texts(self) -> int:
+        """How many of its texts end short."""
+        return self._plain_svg().count("…".encode())
+
+    def _plain_svg(self) -> bytes:
         buffer, generator = QBuffer(), QSvgGenerator()
         generator.setOutputDevice(buffer)
         generator.setTitle(self.title)
@@ -110,7 +117,7 @@ class Figure:
         generator.setSize(self.size)
         generator.setViewBox(QRect(QPoint(), self.size))
         self.paint(QPainter(generator))
-        return portable(bytes(buffer.data().data()))
+        return bytes(buffer.data().data())
 
     def pdf(self) -> bytes:
         buffer = QBuffer()

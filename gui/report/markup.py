@@ -18,7 +18,10 @@ from gui.theme import theme
 PAGE_WIDTH = 660  # pixels, at 96 to the inch
 _SCALE = (PAGE_WIDTH - 6) / LINE_WIDTH
 _TALLEST = 560  # so that a tall tree can share its page with other figures
-_MOST_LINES, _LONGEST_LINE = 70, 107
+TITLE, SECTION, PART, LABEL = 1, 2, 3, 4  # the levels of headings
+CELL_PADDING = 3  # above and below
+_LETTER = 6  # the width of one in a printout
+_LONGEST_SETTING = 60
 _NUMBER = re.compile(r"[-−+<≈ ]*[\d.,]+(e[-+]?\d+)?(%| s)?( (±|to) \S+)?|undefined|[–—]?")
 
 _SIDES = {"number": "right", "text": "left", "after": "left"}  # "after" is text that follows a number
@@ -30,33 +33,40 @@ p { margin-top: 0; margin-bottom: 8px; line-height: 120%; }
 ul { margin-top: 0; margin-bottom: 8px; font-size: 12px; }
 li { margin-bottom: 2px; }
 .title { font-size: 28px; } .section { font-size: 19px; color: $accent; } .part { font-size: 14px; }
-.label { font-size: 10px; } h4 { margin: 10px 0 0 7px; }
+.label { font-size: 10px; } h4 { margin: 10px 0 2px 0; }
 h1 { margin-top: 0; margin-bottom: 4px; }
 h2 { margin-top: 22px; margin-bottom: 8px; }
 h3 { margin-top: 14px; margin-bottom: 6px; }
 .strong { font-weight: 600; }
 .muted { color: $muted; font-size: 12px; }
+.note { color: $muted; font-size: 10px; }
 .figures { margin-top: 8px; margin-bottom: 0; line-height: 100%; }
 .caption { color: $muted; font-size: 12px; margin-top: 4px; margin-bottom: 12px; }
 table { border-collapse: collapse; margin-top: 4px; margin-bottom: 10px; font-size: 11px; }
-th { font-weight: 600; border-bottom: 1px solid $muted; padding: 3px 7px; vertical-align: bottom; }
-td { border-bottom: 1px solid $border; padding: 3px 7px; }
+th { font-weight: 600; border-bottom: 1px solid $muted; padding: ${padding}px 7px; vertical-align: bottom; }
+td { border-bottom: 1px solid $border; padding: ${padding}px 7px; }
 td.number { white-space: nowrap; } th.after, td.after { padding-left: 22px; }
-th.tight, td.tight { font-size: 10px; padding-left: 3px; padding-right: 3px; }
-pre { font-family: "$fixed", Consolas, Menlo, monospace; font-size: 10px; margin: 0 0 0 7px; }
+th.tight, td.tight { font-size: 10px; padding-left: 5px; padding-right: 3px; }
+pre { font-family: "$fixed", Consolas, Menlo, monospace; font-size: 10px; margin: 0;
+  white-space: pre-wrap; }
 """
 _BROWSER_STYLE = f"""
 body {{ max-width: {PAGE_WIDTH}px; margin: 40px auto; padding: 0 20px; background: white;
   overflow-wrap: break-word; }}
 p, li {{ line-height: 1.45; }}
 img {{ max-width: 100%; height: auto; vertical-align: top; }}
-pre {{ overflow-x: auto; }}
 h2, h3, h4, .figures {{ break-after: avoid; }} tr {{ break-inside: avoid; }}
 """
 
 
+class Bold(str):
+    """A cell that its table stresses."""
+
+
 def page(title: str, body: str, for_browser: bool) -> str:
-    style = Template(_STYLE).substitute(asdict(LIGHT), fixed=theme.fixed_font().family())
+    style = Template(_STYLE).substitute(
+        asdict(LIGHT), fixed=theme.fixed_font().family(), padding=CELL_PADDING
+    )
     return (
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -85,20 +95,24 @@ def bullets(texts: Sequence[str]) -> str:
     return f"<ul>{''.join(f'<li>{escaped(text)}</li>' for text in texts)}</ul>" if texts else ""
 
 
+def settings(texts: Sequence[str]) -> str:
+    """A line never ends between a setting and its value."""
+    kept = (
+        escaped(text).replace(" ", "&nbsp;") if len(text) < _LONGEST_SETTING else escaped(text)
+        for text in texts
+    )
+    return f'<p class="muted">{"&nbsp;· ".join(kept)}</p>' if texts else ""
+
+
 def printout(text: str) -> str:
-    """Each block of lines is cut to fit a page."""
-    lines = []
-    for block in (block.splitlines() for block in text.split("\n\n")):
-        more = [f"… and {len(block) - _MOST_LINES:,} more lines"] * (len(block) > _MOST_LINES)
-        lines += [*block[:_MOST_LINES], *more, ""]
-    return "<pre>" + html.escape("\n".join(map(_short_line, lines)).rstrip()) + "</pre>"
+    """A long line goes on below, further in than it began."""
 
+    def line(text: str) -> str:
+        hang = _LETTER * (len(text) - len(text.lstrip()) + 6)
+        style = f"margin-left: {7 + hang}px; text-indent: -{hang}px"
+        return f'<pre style="{style}">{html.escape(text) or "&nbsp;"}</pre>'
 
-def _short_line(line: str) -> str:
-    """With no part of a number, and with the star that marks a leaf."""
-    if len(line) <= _LONGEST_LINE:
-        return line
-    return line[: _LONGEST_LINE - 4].rstrip("0123456789.").rstrip() + " …" + " *" * line.endswith("*")
+    return "\n".join(map(line, text.splitlines()))
 
 
 def table(rows: Rows) -> str:
@@ -113,7 +127,8 @@ def table(rows: Rows) -> str:
 
     def line(tag: str, cells: list[str]) -> str:
         parts = (
-            f'<{tag} align="{_SIDES[kind]}" class="{kind}{tight}">{escaped(text)}</{tag}>'
+            f'<{tag} align="{_SIDES[kind]}" class="{kind}{tight}{" strong" * isinstance(text, Bold)}">'
+            f"{escaped(text)}</{tag}>"
             for kind, text in zip(kinds, cells, strict=True)
         )
         return f"<tr>{''.join(parts)}</tr>"

@@ -1,16 +1,13 @@
 """The report's HTML laid out on A4 pages, as a PDF."""
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
-    QFont,
     QPageSize,
     QPainter,
     QPalette,
     QPdfWriter,
-    QTextBlock,
-    QTextCursor,
     QTextDocument,
     QTextFormat,
 )
@@ -19,13 +16,12 @@ from engine import __version__
 from gui.colours import LIGHT
 from gui.export.figure import SCREEN_DPI
 from gui.report.markup import PAGE_WIDTH
+from gui.report.paging import Placed, paged
 from gui.report.pictures import Recordings
+from gui.report.strips import strips_of
 from gui.theme import theme
 
 _TOP, _BOTTOM = 60, 76
-_ROWS_KEPT_TOGETHER = 10
-_SECTION = 2  # the level of its heading
-_IMAGE = "\ufffc"
 
 
 def pdf(html: str, title: str, footer: str) -> bytes:
@@ -38,16 +34,17 @@ def pdf(html: str, title: str, footer: str) -> bytes:
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF())
     document = _laid_out(html, writer)
+    height = writer.height() - _TOP - _BOTTOM
+    pages = paged(strips_of(document), height)
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        for page in range(document.pageCount()):
-            if page:
+        painter.translate((writer.width() - PAGE_WIDTH) / 2, _TOP)
+        for number, page in enumerate(pages, 1):
+            if number > 1:
                 writer.newPage()
-            painter.save()
-            painter.translate((writer.width() - PAGE_WIDTH) / 2, _TOP)
-            _paint_footer(painter, document, footer, page)
-            _paint_page(painter, document, page)
-            painter.restore()
+            for placed in page:
+                _paint_strip(painter, document, placed)
+            _paint_footer(painter, height + 22, footer, f"Page {number} of {len(pages)}")
     return bytes(buffer.data().data())
 
 
@@ -55,93 +52,32 @@ def _laid_out(html: str, writer: QPdfWriter) -> QTextDocument:
     document = QTextDocument()
     document.documentLayout().setPaintDevice(writer)
     document.documentLayout().registerHandler(QTextFormat.ObjectTypes.ImageObject, Recordings(document))
-    font = theme.font()
-    font.setFeature(QFont.Tag("calt"), 0)  # Inter's raised signs, as in -8.9, could not be copied or searched
-    document.setDefaultFont(font)
+    document.setDefaultFont(theme.font())
     document.setUseDesignMetrics(True)
     document.setIndentWidth(18)
     document.setHtml(html)
     document.setDocumentMargin(0)
-    document.setPageSize(QSizeF(PAGE_WIDTH, writer.height() - _TOP - _BOTTOM))
-    document.pageCount()  # finishes the layout
-    _keep_together(document)
+    document.setTextWidth(PAGE_WIDTH)
+    document.documentLayout().documentSize()  # finishes the layout
     return document
 
 
-def _keep_together(document: QTextDocument) -> None:
-    """Qt has no "keep with next", so a page is broken before any group that would be parted."""
-    block, first = document.begin(), None
-    while block.isValid():
-        if block.next().isValid() and _belongs_with_next(block, block.next()):
-            first = first or block
-        elif first:
-            if _page(document, first, 0) != _page(document, block, -1):
-                _break_before(first)
-            first = None
-        block = block.next()
-
-
-def _belongs_with_next(block: QTextBlock, following: QTextBlock) -> bool:
-    """A heading, whatever leads into a table, the first rows of a table or a printout, and figures
-    with their caption."""
-    table, next_table = QTextCursor(block).currentTable(), QTextCursor(following).currentTable()
-    if table:
-        return bool(next_table) and table.cellAt(following.position()).row() < _ROWS_KEPT_TOGETHER
-    if _is_printed(block):
-        return _is_printed(following) and _near_a_beginning(block, following)
-    levels = [each.blockFormat().headingLevel() for each in (block.previous().previous(), block.previous())]
-    if _SECTION in levels and following.blockFormat().headingLevel() != _SECTION:
-        return True
-    return bool(block.blockFormat().headingLevel() or next_table or _IMAGE in block.text())
-
-
-def _is_printed(block: QTextBlock) -> bool:
-    return block.blockFormat().nonBreakableLines()
-
-
-def _near_a_beginning(line: QTextBlock, following: QTextBlock) -> bool:
-    """Of a printout, or of one of its parts, which empty lines divide."""
-    within_part = bool(line.text() and following.text())
-    for _ in range(_ROWS_KEPT_TOGETHER):
-        line = line.previous()
-        if not _is_printed(line) or (within_part and not line.text()):
-            return True
-    return False
-
-
-def _page(document: QTextDocument, block: QTextBlock, line: int) -> int:
-    """Of the block's first line (0) or its last (-1)."""
-    top = document.documentLayout().blockBoundingRect(block).top()
-    lines = block.layout()
-    offset = lines.lineAt(line % lines.lineCount()).y() if lines.lineCount() else 0
-    return int((top + offset + 1) // document.pageSize().height())
-
-
-def _break_before(block: QTextBlock) -> None:
-    style = block.blockFormat()
-    style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
-    QTextCursor(block).setBlockFormat(style)
-    # Left to itself, Qt lays out only a part again, and loses the text between later tables.
-    document = block.document()
-    document.markContentsDirty(0, document.characterCount())
-    document.pageCount()
-
-
-def _paint_page(painter: QPainter, document: QTextDocument, page: int) -> None:
-    height = document.pageSize().height()
-    context = QAbstractTextDocumentLayout.PaintContext()
-    context.clip = QRectF(0, page * height, PAGE_WIDTH, height)
+def _paint_strip(painter: QPainter, document: QTextDocument, placed: Placed) -> None:
+    strip, context = placed.strip, QAbstractTextDocumentLayout.PaintContext()
+    context.clip = QRectF(0, strip.top + 2, PAGE_WIDTH, strip.height - 4)  # Qt draws all that this touches
     context.palette.setColor(QPalette.ColorRole.Text, QColor(LIGHT.ink))
-    painter.translate(0, -page * height)
-    painter.setClipRect(context.clip)
-    context.clip = context.clip.adjusted(0, 2, 0, -2)  # or lines that only touch the page would hide in it
+    painter.save()
+    painter.translate(PAGE_WIDTH * (1 - placed.scale) / 2, placed.top)
+    painter.scale(placed.scale, placed.scale)
+    painter.translate(0, -strip.top)
     document.documentLayout().draw(painter, context)
+    painter.restore()
 
 
-def _paint_footer(painter: QPainter, document: QTextDocument, footer: str, page: int) -> None:
-    line = QRectF(0, document.pageSize().height() + 22, PAGE_WIDTH, 16)
+def _paint_footer(painter: QPainter, top: float, footer: str, number: str) -> None:
+    line = QRectF(0, top, PAGE_WIDTH, 16)
     painter.setFont(theme.font(10))
     painter.setPen(QColor(LIGHT.muted))
     short = painter.fontMetrics().elidedText(footer, Qt.TextElideMode.ElideMiddle, PAGE_WIDTH - 100)
     painter.drawText(line, Qt.AlignmentFlag.AlignLeft, short)
-    painter.drawText(line, Qt.AlignmentFlag.AlignRight, f"Page {page + 1} of {document.pageCount()}")
+    painter.drawText(line, Qt.AlignmentFlag.AlignRight, number)

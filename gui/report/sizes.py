@@ -13,7 +13,8 @@ _WIDE_ON_SCREEN = 0.62  # of the view
 _MOST_KEYS_IN_THREES = 4
 _NARROWEST = 300
 _MOST_SMALL_CLASSES = 8
-_MATRIX_MARGIN, _MATRIX_CELL, _TALLEST_MATRIX = 130, 38, 760
+_MATRIX_MARGIN, _MATRIX_CELL = 130, 38
+_LEAST_CELL = 16  # to hold three digits. A matrix that is then wider than the line is scaled down
 
 
 def sizes_on_paper(cards: list[Card], view_width: int) -> list[QSize]:
@@ -25,8 +26,9 @@ def sizes_on_paper(cards: list[Card], view_width: int) -> list[QSize]:
     special = dict.fromkeys(wide, QSize(LINE_WIDTH, _HEIGHT))
     for card in cards:
         if (classes := _classes_in(card)) > _MOST_SMALL_CLASSES:
-            side = min(_MATRIX_MARGIN + _MATRIX_CELL * classes, LINE_WIDTH)
-            special[card] = QSize(side, min(side - _MATRIX_CELL, _TALLEST_MATRIX))
+            widest = max(_MATRIX_MARGIN + _LEAST_CELL * classes, LINE_WIDTH)
+            side = min(_MATRIX_MARGIN + _MATRIX_CELL * classes, widest)
+            special[card] = QSize(side, round(0.9 * side))
             if LINE_WIDTH - side >= _NARROWEST:
                 narrow.setWidth(LINE_WIDTH - side)
     return [special.get(card, narrow) for card in cards]
@@ -37,7 +39,6 @@ def _classes_in(card: Card) -> int:
     return len(card.content.texts()) - 2 if isinstance(card.content, Matrix) else 0
 
 
-def cuts_names(card: Card) -> bool:
-    """On paper there is no tooltip to give the rest."""
-    rulers = [ruler for plot in card.findChildren(Plot) for ruler in plot.frame.rulers.values()]
-    return any("…" in text for ruler in rulers for _, text in ruler.ticks)
+def roomier(size: QSize) -> list[QSize]:
+    """Half a line, then a whole one."""
+    return [QSize(width, size.height()) for width in (LINE_WIDTH // 2, LINE_WIDTH) if width > size.width()]

@@ -8,13 +8,13 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from engine.analysis import Project
-from engine.project.description import Rows
-from engine.wording import counted
+from engine.glossary import term_for
 from gui.export.card_menu import shown_in, table_in
 from gui.export.figure import Figure, without_instructions
 from gui.judging.metric_list import MetricList
+from gui.report.listing import Listing, listing_of
 from gui.report.pictures import Picture
-from gui.report.sizes import LINE_WIDTH, cuts_names, sizes_on_paper
+from gui.report.sizes import roomier, sizes_on_paper
 from gui.view import View
 from gui.view_host import ViewHost
 from gui.view_registry import VIEWS
@@ -23,7 +23,6 @@ from gui.widgets.table import TableView
 from gui.workspace import Workspace
 
 _SCREEN = QSize(1000, 620)
-_MOST_ROWS, _MOST_COLUMNS = 60, 12
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,9 @@ class Scene:
 
     caption: str
     pictures: list[Picture]
-    tables: list[tuple[str, Rows]]
+    tables: list[Listing]
+    tables_first: bool
+    terms: set[str]  # the glossary's keys
 
 
 class Stage:
@@ -73,22 +74,31 @@ class Stage:
         caption, tables, drawn = without_instructions(f"{view.caption} {view.warning}").strip(), [], []
         for card in cards:
             if isinstance(table := table_in(card), TableView):
-                tables.append((card.title, _shortened(table)))
+                tables.append(listing_of(card.title, table))
             # The report has its own table of metrics, and its own printouts.
             elif not any(isinstance(widget, MetricList | QPlainTextEdit) for widget in shown_in(card)):
                 drawn.append(card)
         sizes = sizes_on_paper(drawn, view.width())
-        return Scene(caption, list(map(self._picture, drawn, sizes)), tables)
+        tables_first = bool(cards) and cards[0] not in drawn
+        terms = {term.key for card in cards if (term := term_for(card.property("term") or ""))}
+        return Scene(caption, list(map(self._picture, drawn, sizes)), tables, tables_first, terms)
 
     def _picture(self, card: Card, size: QSize) -> Picture:
+        """On paper no tooltip gives the rest of a name, so a figure grows while that shows more of them."""
         limits = card.minimumSize(), card.maximumSize()
         least = card.content.minimumSizeHint().expandedTo(card.content.minimumSize())
-        for tried in (size, QSize(LINE_WIDTH, size.height())):
-            card.setFixedSize(tried.expandedTo(least + QSize(14, 50)))
+
+        def figure_at(size: QSize) -> Figure:
+            card.setFixedSize(size.expandedTo(least + QSize(14, 50)))
             self._settle()
-            if not cuts_names(card):
+            return Figure(card)
+
+        tried: list[tuple[int, QSize]] = []
+        for each in (size, *roomier(size)):
+            tried.append((figure_at(each).cut_texts(), each))
+            if not tried[-1][0]:
                 break
-        picture = self._take(Figure(card))
+        picture = self._take(figure_at(min(tried, key=lambda pair: pair[0])[1]))
         card.setMinimumSize(limits[0])
         card.setMaximumSize(limits[1])
         return picture
@@ -99,15 +109,3 @@ class Stage:
             while not self.workspace.settled:
                 time.sleep(0.001)
                 QApplication.processEvents()
-
-
-def _shortened(table: TableView) -> Rows:
-    count = len(table.cells.order)
-    rows = [row[:_MOST_COLUMNS] for row in table.texts(range(min(count, _MOST_ROWS)))]
-    for more, noun in (
-        (count - _MOST_ROWS, "more row"),
-        (len(table.cells.headers) - _MOST_COLUMNS, "more column"),
-    ):
-        if more > 0:
-            rows.append([f"and {counted(more, noun)}", *[""] * (len(rows[0]) - 1)])
-    return rows
