@@ -9,7 +9,7 @@ import pytest
 from engine import __version__
 from engine.evaluation.summary import headline
 from engine.evaluation.text import metric_text
-from engine.project.description import rule_rows
+from engine.project.description import model_account, rule_rows
 from engine.project.opening import open_project
 from engine.run import Spec
 from engine.trees.chart import chart_of
@@ -148,6 +148,14 @@ def test_the_rules_are_those_of_rparts_tree():
         ["6", "Petal.Length ≥ 2.45; Petal.Width < 1.75", "versicolor", "54", "91%"],
         ["7", "Petal.Length ≥ 2.45; Petal.Width ≥ 1.75", "virginica", "46", "98%"],
     ]
+
+
+def test_a_very_long_printout_says_that_it_stops_and_keeps_its_cp_table(monkeypatch):
+    project = kept("numbers", 0)
+    printout = "node\n" * 1002 + "\nCP"
+    monkeypatch.setattr(type(project.runs[0].model), "summary_text", lambda *_: printout)
+    expected = "node\n" * 1000 + "Only the first 1,000 of 1,002 lines are listed.\n\nCP"
+    assert model_account(project, project.runs[0]).printout == expected
 
 
 def test_a_long_line_of_a_printout_is_whole():
