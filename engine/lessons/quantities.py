@@ -91,6 +91,11 @@ def _smallest_xerror(subject: Subject) -> float:
     return float(subject.model(HasCpTable, "has no cp table").cp_table.xerror.min())
 
 
+def _one_se_leaves(subject: Subject) -> int:
+    table = subject.model(HasCpTable, "has no cp table").cp_table
+    return int(table.nsplit[table.one_se_row]) + 1
+
+
 def _node(subject: Subject) -> tuple[Any, int]:
     tree = subject.tree
     return tree, subject.among([str(each) for each in tree.numbers], "node")
@@ -178,6 +183,7 @@ QUANTITIES = {
     "rel_error": Quantity("Training error", partial(_pruning, "rel_error")),
     "xerror": Quantity("xerror", partial(_pruning, "xerror")),
     "smallest_xerror": Quantity("The smallest xerror", _smallest_xerror),
+    "one_se_leaves": Quantity("Leaves by the 1-SE rule", _one_se_leaves, _whole),
     "xstd": Quantity("xstd", partial(_pruning, "xstd")),
     "node_rows": Quantity("Rows in the node", _node_rows, _whole, _NODE),
     "node_value": Quantity("The node's prediction", _node_value, _brief, _NODE),

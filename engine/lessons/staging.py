@@ -41,7 +41,10 @@ class Staged:
     def guess_from(self, typed: str) -> float:
         for decimal in ".,":
             if math.isfinite(value := parse_number(typed.strip(), decimal)):
-                return value / 100 if "%" in typed and not self.in_percent else value
+                if "%" in typed:
+                    return value if self.in_percent else value / 100
+                # The views give most shares as 0.798, which is as good an answer as 79.8.
+                return 100 * value if self.in_percent and value < 1 and self.accepts(100 * value) else value
         raise UserError("Type a number, such as 12 or 0.75.")
 
     def accepts(self, guess: float) -> bool:

@@ -8,8 +8,12 @@ from PySide6.QtWidgets import QLabel
 
 from engine.analysis import ModelEntry
 from engine.lessons.lesson import Step
+from gui.theme import theme
 from gui.widgets.parameter_form import ParameterForm
 from gui.workspace import Workspace
+
+_NARROWEST, _FOR_AUTOMATIC = 170, 230
+_NAME_SHARE = 5 / 11  # of a form's width
 
 
 class OfferedSettings(ParameterForm):
@@ -28,6 +32,12 @@ class OfferedSettings(ParameterForm):
         side = Qt.AlignmentFlag.AlignRight if strip else Qt.AlignmentFlag.AlignLeft
         for label in self.findChildren(QLabel):
             label.setAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+
+    def unwrapped_width(self) -> int:
+        self.ensurePolished()
+        names = (self.fontMetrics().horizontalAdvance(each.label) for each in self.parameters)
+        least = _FOR_AUTOMATIC if any(each.default is None for each in self.parameters) else _NARROWEST
+        return max(round((max(names, default=0) + 8) / _NAME_SHARE), theme.px(least))
 
     def _entry(self) -> ModelEntry | None:
         entry = self._workspace.analysis.model(self._model_id) if self._workspace.analysis else None

@@ -8,10 +8,11 @@ from engine.lessons.staging import Staged, Verdict
 from gui.lessons.asking import TICK, Asking, direction
 from gui.theme import theme
 from gui.widgets.controls import Label, boxed, column, scrolling
+from gui.widgets.controls.layouts import UNLIMITED
 from gui.workspace import Workspace
 
-UNLIMITED = 2**24 - 1
 _TALLEST_STRIP = 150
+_STRIP_GAPS = 24  # its spacing, and the padding of the outcome and of a field
 _SETTLING_MS = 30  # until the layout has made room
 
 
@@ -32,6 +33,7 @@ class Page(QWidget):
         self.outcome.setObjectName("outcome")
         self._said = column(self.verdict, self.explanation, stretch=self.explanation)
         self.outcome.setLayout(self._said)
+        self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._box = column(self.warning, self.text, self.asking, self.outcome, None, margins=(0, 0, 4, 0))
         self._content = boxed(self._box)
         self.area = scrolling(self._content)
@@ -58,6 +60,8 @@ class Page(QWidget):
         """A strip grows upwards, so a task's controls stay still only if they come last."""
         self._box.removeWidget(self.outcome)
         self._box.insertWidget(2 if self._strip and self._is_task else 3, self.outcome)
+        for words in (self.text, self.outcome):
+            self._box.setStretchFactor(words, 1000 * self._strip)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
@@ -65,9 +69,10 @@ class Page(QWidget):
         return False
 
     def _fit(self) -> None:
-        """A strip takes no more from the views than its words need, and waits for those of a new step."""
+        """A strip has room for two lines and the controls, so that the views seldom have to move."""
         if self._strip and not self._waiting:
-            needed = max(self._content.heightForWidth(self.width()), 0)
+            usual = 3 * self.text.fontMetrics().height() + _STRIP_GAPS
+            needed = max(self._content.heightForWidth(self.width()), usual)
             self.setFixedHeight(min(needed, theme.px(_TALLEST_STRIP)))
 
     def show_message(self, text: str, problem: str = "") -> None:

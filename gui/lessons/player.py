@@ -58,7 +58,7 @@ class Player(QObject):
     def begin(self, stage: Stage, first: Staged) -> None:
         self._stop()
         self._stage = stage
-        self.panel.begin(stage.lesson, "Next lesson" if self._following() else "Finish")
+        self.panel.begin(stage.lesson, self._number(), "Next lesson" if self._following() else "Finish")
         self._arrive(first)
         self.panel.take_focus()
 
@@ -108,9 +108,11 @@ class Player(QObject):
         else:
             self._course.leave()
 
+    def _number(self) -> int | None:
+        return next((each.number for each in catalogue() if each.path == self.lesson.path), None)
+
     def _following(self) -> Listing | None:
-        number = next((each.number for each in catalogue() if each.path == self.lesson.path), None)
-        return next((each for each in catalogue() if each.number - 1 == number), None)
+        return next((each for each in catalogue() if each.number - 1 == self._number()), None)
 
     def _stop(self) -> None:
         job, self._job, self.staged = self._job, None, None

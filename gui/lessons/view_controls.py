@@ -10,9 +10,12 @@ from engine.wording import quoted, suggestion
 from gui.turns import in_turn, steps_waiting
 from gui.view_host import ViewHost
 from gui.widgets.controls import Picker, Segments
+from gui.widgets.table import TableView
+from gui.widgets.tree_drawing import TreeCanvas
 from gui.workspace import Workspace
 
-_KINDS = (Picker, Segments, QSlider, QAbstractButton)
+Chooser = Picker | Segments | TableView | TreeCanvas
+_KINDS = (TableView, TreeCanvas, Picker, Segments, QSlider, QAbstractButton)
 
 
 class ViewControls(QObject):
@@ -63,18 +66,22 @@ def _is_command(control: QWidget | None) -> bool:
 
 
 def _name(control: QWidget) -> str:
+    if isinstance(control, TreeCanvas):
+        return "Node"
+    if isinstance(control, TableView):  # the others are results, and may have a million rows
+        return "Columns" if control.accessibleName() == "Columns" else ""
     return control.accessibleName() or (control.text() if isinstance(control, QAbstractButton) else "")
 
 
 def _operate(control: QWidget, value: Any) -> str:
     """What is wrong with the value, or nothing once it is set."""
     name = quoted(_name(control))
-    if isinstance(control, Picker | Segments):
+    if isinstance(control, Chooser):
         return _choose(control, str(value))
     if isinstance(control, QSlider):
         if type(value) is not int or not control.minimum() <= value <= control.maximum():
             return f"{name} takes a whole number from {control.minimum()} to {control.maximum()}."
-        control.setValue(value)
+        control.setSliderPosition(value)  # as a drag does: some views heed nothing else
     elif not isinstance(value, bool):
         return f"{name} takes true or false."
     elif isinstance(control, QAbstractButton) and control.isChecked() != value:
@@ -82,18 +89,30 @@ def _operate(control: QWidget, value: Any) -> str:
     return ""
 
 
-def _choose(control: Picker | Segments, label: str) -> str:
+def _labels(control: Chooser) -> list[str]:
     if isinstance(control, Picker):
-        labels = [control.itemText(index) for index in range(control.count())]
-    else:
-        labels = [each.text() for each in control.buttons.values()]
-    if label not in labels:
+        return [control.itemText(index) for index in range(control.count())]
+    if isinstance(control, Segments):
+        return [each.text() for each in control.buttons.values()]
+    if isinstance(control, TableView):
+        return [control.cells.cell(row, 0).text for row in range(len(control.cells.order))]
+    return [str(number) for number in control.chart.tree.numbers] if control.chart else []
+
+
+def _choose(control: Chooser, label: str) -> str:
+    if label not in (labels := _labels(control)):
         return (
             f"{quoted(_name(control))} has no choice {quoted(label)}. {suggestion(label, labels, 'choices')}"
         )
+    index = labels.index(label)
     if isinstance(control, Picker):
-        control.setCurrentIndex(labels.index(label))
-        control.activated.emit(control.currentIndex())
+        control.setCurrentIndex(index)
+        control.activated.emit(index)
+    elif isinstance(control, Segments):
+        list(control.buttons.values())[index].click()
+    elif isinstance(control, TableView):
+        control.setCurrentIndex(control.cells.index(index, 0))
     else:
-        list(control.buttons.values())[labels.index(label)].click()
+        control.select(index)
+        control.node_chosen.emit(index)
     return ""

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QScrollArea
 
 from engine.lessons.catalogue import catalogue
 from gui.theme import theme
+from gui.widgets.card import Card
 from tests.gui.dialogs import answering, choose
 from tests.support import data_path
 
@@ -109,7 +110,7 @@ def test_a_task_follows_a_real_drag(app):
     found = app.workspace.predictions
     cleared = (found.scores[found.truth == 0, 1] <= app.workspace.threshold).mean()
     assert page.verdict.text() == "Done."
-    assert f"a specificity of {cleared:.3f}, down from 0.844" in page.explanation.text()
+    assert f"(victims recognised) of {cleared:.3f}, down from 0.844" in page.explanation.text()
     app.drag(roc, (0.9, 0.98), (0.1, 0.6))
     assert not page.outcome.isVisible()
 
@@ -132,6 +133,37 @@ def test_a_task_is_done_with_the_views_own_buttons(app, lesson, step, buttons):
         "Done.",
         player.staged.explanation,
     )
+
+
+def test_only_new_folds_meet_the_task_of_dealing_again(app):
+    page = start(app, 7, 6).page
+    app.click("Full tree")
+    assert page.asking.reading.text() == "Leaves by the 1-SE rule: 67" and not page.outcome.isVisible()
+
+
+def test_a_step_can_pick_a_column_a_node_and_a_prevalence(app):
+    start(app, 8)
+    assert any(card.title == "age, by survived" for card in app.host.view.findChildren(Card))
+    start(app, 8, 5)
+    assert app.host.view.node.lists.value == "surrogates" and len(app.workspace.marks.row_ids) == 466
+    start(app, 1, 6).reveal()
+    settled(app)
+    assert app.host.view.prevalence == 0.3
+
+
+def test_an_answer_needs_no_click_and_moves_no_picture(app):
+    theme.choose(presenting=True)
+    player = start(app, 2, 2)
+    panel, page = player.panel, player.page
+    assert (panel.name.isVisible(), panel.name.text()) == (True, "2. The confusion matrix")
+    places = app.host.geometry(), [choice.x() for choice in page.asking.choices]
+    press(app, Qt.Key.Key_B)
+    assert page.verdict.text() == "Right."
+    assert (app.host.geometry(), [choice.x() for choice in page.asking.choices]) == places
+    app.click("Next")
+    for key in (*"0.798", Qt.Key.Key_Return):
+        press(app, key)
+    assert (page.verdict.text(), app.host.geometry()) == ("Right. It is 79.8%.", places[0])
 
 
 def test_a_setting_in_the_panel_refits_and_meets_the_goal(app):
@@ -264,6 +296,15 @@ def test_a_dropped_lesson_opens_and_its_mistakes_stay_in_their_steps(app, tmp_pa
     assert not app.host.view.mistakes.isChecked()
 
 
+def test_a_long_title_does_not_widen_a_strip(app, tmp_path):
+    path = tmp_path / "mine.lesson"
+    path.write_text(OWN.replace('"One"', f'"{"A long title. " * 9}"'), encoding="utf-8")
+    theme.choose(presenting=True)
+    app.window.course.open(path)
+    panel = settled(app).panel
+    assert (panel.strip, app.window.width(), panel.place.text()) == (True, 1280, "Step 1 of 3")
+
+
 def test_a_broken_lesson_changes_nothing(app, tmp_path):
     analysis, _ = own_work(app)
     path = tmp_path / "mine.lesson"
@@ -291,6 +332,7 @@ def test_on_a_small_projector_the_lesson_is_a_strip(app):
     app.window.resize(1024, 768)
     press(app, Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
     assert player.panel.width() == app.window.width() == 1024
+    assert player.panel.place.text() == "Lesson 3, step 5 of 7"
     assert is_whole(app, player, "threshold") and app.host.height() > 450
     press(app, Qt.Key.Key_PageDown)
     assert player.index == 5
