@@ -210,7 +210,7 @@ class GrowthView(View):
             text += f", against {error_text(self.data.schema, tree.at(best, 1))} for a single tree"
         if len(self.data.schema.classes) == 2 and self.workspace.threshold != 0.5:
             text += ". Here each row gets its likelier class, whatever the threshold"
-        text += ". Log scale shows the highest errors too" * self._cropped
+        text += ". Choose Log scale to see the highest errors" * self._cropped
         optimistic = any(m.best == Partition.TRAINING and not m.growing for m in self.models)
         warning = (
             "Errors on the training rows are optimistic. Choose a test to see how the models do on new rows."

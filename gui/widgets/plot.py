@@ -37,6 +37,14 @@ def _grip() -> QPainterPath:
 GRIP, GRIP_SIZE, GRIP_LINE = _grip(), 24, 1.4
 
 
+class _Guide(pg.InfiniteLine):
+    def setPos(self, place: float) -> None:
+        """Qt ignores a move of under 1e-12 to or from 0, as a squared error in small units may be."""
+        if abs(place) < 1e-11:
+            super().setPos(1.0)
+        super().setPos(place)
+
+
 class Plot(PlotInput):
     def __init__(self, x_label: str = "", y_label: str = "", draggable: bool = False) -> None:
         super().__init__(draggable)
@@ -125,7 +133,7 @@ class Plot(PlotInput):
         self, at: float, colour: Colour, upright: bool = False, width: float = 1, dash: Qt.PenStyle = DASHED
     ) -> Any:
         """A line right across the plot; move it with `setValue`."""
-        return self.add(pg.InfiniteLine(at, angle=90 if upright else 0, pen=theme.pen(colour, width, dash)))
+        return self.add(_Guide(at, angle=90 if upright else 0, pen=theme.pen(colour, width, dash)))
 
     def handle(self, x: float, y: float) -> Any:
         """The knob that says "drag me", on a value; move it with `setPos`."""

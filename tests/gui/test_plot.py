@@ -82,3 +82,7 @@ def test_names_and_keys_wrap_before_they_are_cut(plot):
     plot.set_legend([Key(name * 2, "red") for name in names * 2])
     plot.frame.settle()
     assert plot.legend.label_at(QPointF(40, 8)) == names[0] * 2
+
+
+def test_a_guide_stands_at_a_tiny_value(plot):
+    assert plot.guide(3e-14, "red").y() == 3e-14

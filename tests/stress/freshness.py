@@ -38,7 +38,7 @@ def same(a, b, depth=0):
 class _Reading:
     def __init__(self, widget):
         self.painted = set(painted_text(widget))
-        self.held = {label.text() for label in shown(widget, QLabel)}
+        self.held = {label.text() for label in shown(widget, QLabel) if not label.isWindow()}  # no tooltip
         self.held |= {str(table.texts()[:30]) for table in shown(widget, TableView)}
         self.places = [each.geometry() for each in shown(widget)]
 
