@@ -1,6 +1,7 @@
 """Plots along the score axis, with the threshold as an upright line."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -34,10 +35,10 @@ def draw_metric_lines(plot: Plot, x: Floats, counts: Counts, keys: Iterable[str]
 
 
 class _AxisPlot(ThresholdPlot):
-    def _add_marker(self, picture: CurvePicture, height: float) -> None:
+    def _add_marker(self, picture: CurvePicture, knob: Any) -> None:
         self.picture = picture
         self._line = self.guide(0, theme.colours.ink, upright=True, width=1.5, dash=SOLID)
-        self.knob = self.handle(0, height)
+        self.knob = knob
 
     def threshold_at(self, picture: CurvePicture, x: float, y: float) -> float:
         return picture.rounded(x)
@@ -76,7 +77,7 @@ class ScoresPlot(_AxisPlot):
             # The anchor takes off the margin that Qt leaves around text.
             self.text(high if right else low, sign * self._tallest, text, anchor=(right, 0.5 + 0.3 * sign))
         self._make_room()
-        self._add_marker(picture, 0)
+        self._add_marker(picture, self.handle(0, 0))
         self.set_labels(sides.score_label, "Share (compressed)" if has_spike else "Share of class")
         self.setToolTip(tooltip(_COMPRESSED if has_spike else ""))
         self.set_legend(
@@ -107,4 +108,4 @@ class MetricsPlot(_AxisPlot):
         self.clear()
         self.set_range(picture.span, (float(lowest), UNIT[1]))
         self.set_legend(draw_metric_lines(self, thresholds, counts, keys))
-        self._add_marker(picture, 0.04)
+        self._add_marker(picture, self.grip(0, 0.04))

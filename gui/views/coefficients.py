@@ -28,6 +28,7 @@ _SCORE = -1
 _FOOTNOTE_HEIGHT = 60
 _HEIGHT_FOR_ALL = 350  # in less, the footnote gives way to the curves, and is the card's tooltip
 _MOST_NAMES = 10
+_HUGE = 1e6
 _HEADERS = {
     "Class": "The class whose odds against the reference class this row describes.",
     "Term": "A number, or one level of a category set against its reference level.",
@@ -61,6 +62,7 @@ class CoefficientsView(View):
         self.table.row_chosen.connect(self._follow_term)
         self._rows: tuple[Coefficient, ...] = ()
         self._guides: list[Any] = []
+        self._scrolled_for: tuple[object, ...] = ()
 
     def refresh(self) -> None:
         model, training = cast(HasCoefficients, self.run.model), self.run.training
@@ -79,6 +81,7 @@ class CoefficientsView(View):
         if found is None:
             return
         self._show_table(found[0])
+        self._scroll_to(found[0], schema.classes[positive])
         self._show_curve(found[1], positive, predictor)
         if predictor is None:
             how = "along the model’s score. Choose a term to follow one predictor"
@@ -89,10 +92,11 @@ class CoefficientsView(View):
                 f"along {quoted(used[predictor])}, with the other predictors at their mean or commonest level"
             )
         rows = counted(len(training), "training row")
-        self.say(
-            f"The probability of {quoted(schema.classes[positive])}, fitted to {rows}, {how}.",
-            model.separation,
-        )
+        name = quoted(schema.classes[positive])
+        caption = f"The probability of {name}, fitted to {rows}, {how}."
+        if len(found[0].outcomes) == 1 and found[0].reference_class == schema.classes[positive]:
+            caption += f" As in R, the table is for the second class: for {name}, reverse each sign."
+        self.say(caption, model.separation)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.table.share_height(self.height_in_sight - theme.px(_FOOTNOTE_HEIGHT))
@@ -121,6 +125,14 @@ class CoefficientsView(View):
         self.table.set_source(headers, len(rows), lambda i, j: _cell(rows[i], j + alone, schema), tips)
         self.footnote.setText(" ".join(table.footnotes()))
         self._table_card.setToolTip(tooltip(self.footnote.text()))
+
+    def _scroll_to(self, table: CoefficientTable, outcome: str) -> None:
+        """To the rows of the class that the curves are of. After that the table stays where it is left."""
+        if self._scrolled_for != (wanted := (table.outcomes, len(table.rows), outcome)):
+            self._scrolled_for = wanted
+            lines = (at for at, i in enumerate(self.table.cells.order) if table.rows[i].outcome == outcome)
+            top = self.table.cells.index(next(lines, 0), 0)
+            self.table.scrollTo(top, TableView.ScrollHint.PositionAtTop)
 
     def _show_curve(self, curve: SCurve, positive: int, predictor: int | None) -> None:
         data, colours = self.run.training, theme.colours
@@ -173,6 +185,8 @@ def _term(row: Coefficient, schema: Schema) -> str:
 
 def _ratio(value: float) -> str:
     """With the digits to tell it from 1, which for a predictor in small units it is very near."""
+    if value >= _HUGE:
+        return "∞" if math.isinf(value) else f"{value:.4g}"
     gap = abs(value - 1)
     return number(value, min(2 - math.floor(math.log10(gap)), 10) if 0 < gap < 0.01 else 4)
 

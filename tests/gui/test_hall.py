@@ -90,6 +90,8 @@ def test_on_a_small_projector_a_trees_title_says_which_it_is(app):
     on_a_projector(app)
     title = app.show("tree").card.findChild(ShortLabel)
     assert title.within(title.width() + 1) == "Tree 1 of 100"
+    app.click("Hide or show the side panel")
+    assert app.host.caption.text().endswith("to predict “survived”.")
 
 
 def test_in_a_low_plot_small_leaves_show_and_no_name_lies_on_a_bar(app):

@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 
 from engine.folds import Method, Validation
 from engine.pictures.wiring import wiring
+from gui.views.coefficients import _ratio
 from tests.learning import R
 from tests.support import data_path
 
@@ -168,3 +169,18 @@ def test_a_networks_one_output_is_the_positive_class(app):
     assert (absent.outputs.tolist(), present.outputs.tolist()) == ([0], [1])
     assert_allclose(np.sign(present.strengths[-1]), np.sign(model.layers[-1]))
     assert_allclose(absent.strengths[-1], -present.strengths[-1])
+
+
+def test_the_coefficients_follow_the_positive_class(app):
+    view = picture(app, "penguins", "logistic")
+    classes = app.workspace.run.data.schema.classes
+    app.pick(app.sidebar.question.positive, classes[2])
+    assert view.table.texts()[1 + view.table.rowAt(2)][:2] == [classes[2], "(Intercept)"]
+    view = picture(app, "titanic", "logistic")
+    assert "reverse" not in view.caption
+    app.pick(app.sidebar.question.positive, "no")
+    assert view.caption.endswith("for “no”, reverse each sign.")
+
+
+def test_a_huge_odds_ratio_has_an_exponent():
+    assert [_ratio(each) for each in (97_627_732_770, np.inf, 8119)] == ["9.763e+10", "∞", "8119"]

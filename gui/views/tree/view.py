@@ -12,6 +12,7 @@ from engine.trees.explaining import NodeAccount, account_of
 from engine.trees.study import Study
 from engine.wording import counted, quoted
 from gui.marks import NO_MARKS, Marks
+from gui.text import sentences
 from gui.theme import theme
 from gui.tree_parts.one_tree_view import OneTreeView
 from gui.views.tree.node import NodePanel
@@ -117,19 +118,21 @@ class TreeView(OneTreeView):
         chart, splits, scores = self._study.chart, None, ""
         if self._cps is not None and chart.tree.complexity is not None and len(chart.tree) > 1:
             splits = chart.tree.complexity > self._cps.cp[self.pruning.row]
-            scores = f" {self.pruning.summary()}"
+            scores = "" if self.wide.isChecked() else self.pruning.summary()
         if self.canvas.show_tree(chart, splits):
             self._offer_depths(self._study)
         if self.canvas.camera and (selected := self.canvas.emphasis.selected) is not None:
             self.canvas.select(int(self.canvas.camera.layout.stand_in[selected]))
         leaves = counted(int(self.canvas.splits.sum()) + 1, "leaf", "leaves")
-        self.say(f"{leaves}, {self._grown_on(self._study)}.{scores} {self._hint()}", self._study.warning)
+        self.say(
+            sentences(f"{leaves}, {self._grown_on(self._study)}.", scores, self._hint()), self._study.warning
+        )
 
     def _hint(self) -> str:
         marks = self.workspace.marks
         if self._shows_marks:
             return f"Badges count the {counted(len(marks.row_ids), 'marked row')}: {marks.description}."
-        return "Click any node."
+        return "" if self.wide.isChecked() else "Click any node."
 
     @property
     def _shows_marks(self) -> bool:
