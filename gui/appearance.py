@@ -44,6 +44,7 @@ class Appearance(QObject):
         presenting = self.present.isChecked()
         if presenting:
             self._state_before = self._window.windowState()
+            theme.present_on(self._window.screen().size())
         self.sidebar.setChecked(not presenting)
         self._window.setWindowState(Qt.WindowState.WindowFullScreen if presenting else self._state_before)
         theme.choose(presenting=presenting)

@@ -7,7 +7,7 @@ from functools import cache
 from string import Template
 from typing import cast
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPen, QPixmap
 from PySide6.QtWidgets import QApplication
 
@@ -17,7 +17,8 @@ from gui.colours import DARK, LIGHT, Colours
 _SYMBOLS = ("o", "t1", "s", "d", "t", "p", "h", "star", "t2")
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DashDotLine, Qt.PenStyle.DotLine)
 _TEXT_PIXELS = 13
-_PRESENTATION_ZOOM = 1.3
+_PRESENTATION_ZOOM = 1.3  # at least
+_DESK = QSize(1280, 720)  # a larger screen presents as much as this holds at the usual size
 
 
 class Theme(QObject):
@@ -29,6 +30,7 @@ class Theme(QObject):
         self.scheme = "system"
         self.zoom = 1.0
         self.presenting = False
+        self._hall_zoom = _PRESENTATION_ZOOM
         self.pixel_ratio = 1.0
 
     def install(self) -> None:
@@ -46,6 +48,11 @@ class Theme(QObject):
         self.zoom = zoom or self.zoom
         self.presenting = self.presenting if presenting is None else presenting
         self.apply()
+
+    def present_on(self, screen: QSize) -> None:
+        """More pixels do not make a projector's picture larger, so the type grows with them."""
+        fill = min(screen.width() / _DESK.width(), screen.height() / _DESK.height())
+        self._hall_zoom = max(fill, _PRESENTATION_ZOOM)
 
     def apply(self) -> None:
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -86,7 +93,7 @@ class Theme(QObject):
 
     def px(self, size: float) -> int:
         """A size that follows text zoom and presentation mode."""
-        return round(size * self.zoom * (_PRESENTATION_ZOOM if self.presenting else 1))
+        return round(size * self.zoom * (self._hall_zoom if self.presenting else 1))
 
     def font(self, size: float = _TEXT_PIXELS, bold: bool = False, figures: bool = False) -> QFont:
         """With `figures`, all digits are as wide as each other, so that columns of numbers line up."""

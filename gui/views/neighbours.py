@@ -101,7 +101,7 @@ class NeighboursView(View):
             {"Distance": lambda i: Cell(fixed(distances[i - 1]), distances[i - 1]) if i else _THE_CASE},
             plotted,
         )
-        self._table_card.set_title(f"The case and its {counted(len(near.rows), 'neighbour')}")
+        self._table_card.set_title(f"The case (with its {counted(len(near.rows), 'neighbour')})")
         self._votes_card.setVisible(bool(classes))
         if classes:
             counts = near.counts

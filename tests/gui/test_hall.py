@@ -2,7 +2,7 @@ import logging
 import sys
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -68,6 +68,15 @@ def test_presentation_mode_comes_and_goes_by_keys(app):
     assert not app.window.isFullScreen()
     assert app.sidebar.isVisible()
     assert app.host.caption.fontMetrics().height() == normal
+
+
+def test_presented_type_grows_with_the_screen(app):
+    theme.choose(presenting=True)
+    sizes = []
+    for screen in ((1920, 1080), (1920, 1200), (1024, 768)):
+        theme.present_on(QSize(*screen))
+        sizes.append(theme.px(100))
+    assert sizes == [150, 150, 130]
 
 
 def on_a_projector(app, width=1024, height=768):

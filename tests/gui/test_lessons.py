@@ -357,6 +357,10 @@ def test_a_tree_of_an_ensemble_fits_a_small_projector(app):
     theme.choose(presenting=True)
     app.window.resize(1024, 768)
     assert is_whole(app, start(app, 12), "tree")
+    app.window.resize(1280, 720)
+    app.settle()
+    rivals = app.host.view.node.rivals
+    assert rivals.viewport().height() >= 2 * rivals.rowHeight(0)
 
 
 def test_a_clicker_shows_each_answer_before_it_goes_on(app):

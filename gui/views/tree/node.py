@@ -56,6 +56,7 @@ class NodePanel(QWidget):
             ("The rows in this node", self.rows),
         ):
             self._cards.addWidget(Card(title, table))
+            table.setMinimumHeight(theme.px(72))  # two whole lines
         for key, table in (("rivals", self.rivals), ("surrogates", self.surrogates)):
             table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
             table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a split ends in its cut
