@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetrics, QTextLayout
 
 _CONDITION = re.compile(r"(.+?)( [=<≥≤>] .+)")
+_JOINED = re.compile(r"[^\W\d]\S*[_.]\S+")  # such as total_day_calls, whose neighbours differ at the end
 
 
 def escaped(text: str) -> str:
@@ -28,7 +29,8 @@ def shortened(text: str, metrics: QFontMetrics, width: float) -> str:
     """Cut to fit. Of “column = label” both sides stay, as only the label tells one such from the next."""
 
     def cut(part: str, room: float) -> str:
-        return metrics.elidedText(part, Qt.TextElideMode.ElideRight, int(room))
+        mode = Qt.TextElideMode.ElideMiddle if _JOINED.fullmatch(part) else Qt.TextElideMode.ElideRight
+        return metrics.elidedText(part, mode, int(room))
 
     plain = cut(text, width)
     if plain == text or not (condition := _CONDITION.fullmatch(text)):

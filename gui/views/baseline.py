@@ -29,6 +29,7 @@ class BaselineView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.shares, self.spread = RankedBars("Share of the training rows, %"), Plot()
+        self.shares.set_axis("bottom", highest=100)
         self._shares_card, self._spread_card = Card("", self.shares), Card("", self.spread)
         self.setLayout(column(self._shares_card, self._spread_card))
 

@@ -4,7 +4,6 @@ import math
 from typing import Any, cast
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
 from engine.classifiers.abilities import HasCoefficients
@@ -49,7 +48,6 @@ class CoefficientsView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.table, self.footnote = TableView(sortable=True), Label(role="muted", wrap=True)
-        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a term ends in its level
         self.along = Picker("Draw the curve along", on_pick=lambda _: self.redraw())
         self.probability, self.logit = ChancePlot(), Plot()
         self._table_card = Card("Coefficients", self.table, term="logistic")

@@ -29,6 +29,7 @@ class ImportanceView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.impurity = RankedBars("Share of all improvement, %")
+        self.impurity.set_axis("bottom", highest=100)
         self.permutation = RankedBars()
         self.measure = Picker("Measure", on_pick=self._pick)
         self._picked: Measure | None = None

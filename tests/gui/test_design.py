@@ -129,6 +129,7 @@ def test_a_shortened_condition_keeps_what_tells_it_from_the_next(app):
     assert shortened("sex = " + name, metrics, 150).startswith("sex = Type of")
     assert shortened(name + " < -0.504712", metrics, 95).endswith("… < -0.504712")
     assert shortened("sex = male", metrics, 150) == "sex = male"
+    assert len({shortened(f"total_intl_{end}", metrics, 70) for end in ("calls", "charge", "minutes")}) == 3
 
 
 def test_missing_values_are_counted_in_the_rows_that_the_filters_keep(titanic):

@@ -43,6 +43,7 @@ class _Ticks(QStyledItemDelegate):
 class TickTable(TableView):
     """Rows have a tick box, worked by a click on it or by Space, unless `ticked` gives None."""
 
+    name_widths = (*TableView.name_widths, 100, 80)
     toggled = Signal(list)
 
     def __init__(self, ticked: Callable[[int], bool | None]) -> None:

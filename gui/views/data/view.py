@@ -34,8 +34,8 @@ class DataView(View):
         for card in (self.columns, self.detail, self.rows, self.notes):
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         above, below = (
-            row(self.columns, self.detail, stretch=(3, 4)),
-            row(self.notes, self.rows, stretch=(3, 4)),
+            row(self.columns, self.detail, stretch=(5, 6)),
+            row(self.notes, self.rows, stretch=(5, 6)),
         )
         self.setLayout(column(above, below, stretch=(6, 5)))
 

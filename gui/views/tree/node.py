@@ -59,7 +59,6 @@ class NodePanel(QWidget):
             table.setMinimumHeight(theme.px(72))  # two whole lines
         for key, table in (("rivals", self.rivals), ("surrogates", self.surrogates)):
             table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-            table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a split ends in its cut
             table.row_chosen.connect(partial(self._plot, key))
         lists = column(self.lists, self._cards, spacing=3)
         self.setLayout(column(self.head, self.plot_card, lists, stretch=(0, 5, 4), spacing=6))

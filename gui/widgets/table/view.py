@@ -27,12 +27,21 @@ _FIRST_COLUMNS = 15  # the later ones are measured on fewer rows
 _PADDING = 2 * MARGIN + 1
 _LONGEST_HEADER = 130  # over narrower cells, in a table that has to scroll
 _PIXELS_A_LINE = 74
-_NAME_WIDTHS = (480, 300, 270, 240, 210, 180, 150, 120)  # tried in turn
 _LINE_HEIGHTS = (25, 24, 26, 23, 27, 22, 28)  # from the best to the worst
 
 
 class TableView(QTableView):
     row_chosen = Signal(int)  # by the user's mouse or keys; the row as it was given, whatever the sorting
+    name_widths: tuple[int, ...] = (
+        480,
+        300,
+        270,
+        240,
+        210,
+        180,
+        150,
+        120,
+    )  # tried in turn, to save scrolling
 
     def __init__(self, sortable: bool = False) -> None:
         super().__init__()
@@ -165,7 +174,7 @@ class TableView(QTableView):
 
         def width(cell: Cell) -> int:
             text = metrics[cell.bold, cell.value is not None].horizontalAdvance(cell.text)
-            return min(text + 2 + SWATCH_ROOM * bool(cell.swatch), theme.px(_NAME_WIDTHS[0]))
+            return min(text + 2 + SWATCH_ROOM * bool(cell.swatch), theme.px(self.name_widths[0]))
 
         self._text_widths, cells.numeric = [], []
         for j, header in enumerate(cells.headers[:_MEASURED_COLUMNS]):
@@ -193,7 +202,7 @@ class TableView(QTableView):
                 found.append(math.ceil(width * size / TEXT_SIZES[0]) + _PADDING + self.cells.indent(j))
             return found
 
-        limits = [theme.px(width) for width in _NAME_WIDTHS]
+        limits = [theme.px(width) for width in self.name_widths]
         if sum(widths(TEXT_SIZES[-1], limits[-1])) <= room:
             for longest_name, size in product(limits, TEXT_SIZES):
                 if sum(found := widths(size, longest_name)) <= room:
