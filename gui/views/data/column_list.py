@@ -50,6 +50,7 @@ class TickTable(TableView):
         super().__init__()
         self.ticked = ticked
         self.setItemDelegateForColumn(0, _Ticks(self))
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # neighbours tend to differ at the end
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     @property

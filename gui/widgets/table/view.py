@@ -32,16 +32,7 @@ _LINE_HEIGHTS = (25, 24, 26, 23, 27, 22, 28)  # from the best to the worst
 
 class TableView(QTableView):
     row_chosen = Signal(int)  # by the user's mouse or keys; the row as it was given, whatever the sorting
-    name_widths: tuple[int, ...] = (
-        480,
-        300,
-        270,
-        240,
-        210,
-        180,
-        150,
-        120,
-    )  # tried in turn, to save scrolling
+    name_widths: tuple[int, ...] = (480, 300, 270, 240, 210, 180, 150, 120)  # tried in turn
 
     def __init__(self, sortable: bool = False) -> None:
         super().__init__()
