@@ -44,9 +44,13 @@ def shortened(text: str, metrics: QFontMetrics, width: float) -> str:
 
 
 def wrapped(text: str, font: QFont, width: float, most_lines: int) -> str:
-    """Broken between words into so many lines at most. What still does not fit is cut short."""
+    """In so many lines at most, and cut short if need be. The “= label” of a condition gets the last."""
     metrics, rest = QFontMetrics(font), " ".join(text.split())
     lines: list[str] = []
+    if most_lines > 1 and metrics.horizontalAdvance(rest) > width and (parts := _CONDITION.fullmatch(rest)):
+        return (
+            f"{wrapped(parts[1], font, width, most_lines - 1)}\n{shortened(parts[2].strip(), metrics, width)}"
+        )
     while len(lines) + 1 < most_lines and metrics.horizontalAdvance(rest) > width:
         layout = QTextLayout(rest, font)
         layout.beginLayout()

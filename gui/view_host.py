@@ -5,7 +5,7 @@ from weakref import ref
 
 from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QGraphicsView, QWidget
+from PySide6.QtWidgets import QApplication, QGraphicsView, QWidget
 
 from engine.errors import explain
 from gui.fits import STOPPED
@@ -30,6 +30,7 @@ class ViewHost(QWidget):
         super().__init__()
         self.workspace = workspace
         self._drawn: View | None = None
+        self._captioned = ""  # the key of the view that the caption is about
         self.empty = EmptyState()
         self._stack = Pages(workspace, self.empty)
         self._stack.opened.connect(self._take_up)
@@ -158,6 +159,10 @@ class ViewHost(QWidget):
         problem = (view.background.problem if view else "") or (
             f"Not validated. {fit.problem}" if fit and fit.problem else ""
         )
+        # A line lost during a drag would move the plots under the pointer.
+        dragging = QApplication.mouseButtons() and self._captioned == self.workspace.view
+        self.caption.setMinimumHeight(self.caption.height() if dragging else 0)
+        self._captioned = self.workspace.view if view else ""
         self.caption.setText(view.caption if view and not view.background.problem else "")
         self.warning.setText(problem or (view.warning if view else ""))
         self.warning.setVisible(bool(self.warning.text()))

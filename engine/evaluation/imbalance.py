@@ -14,7 +14,7 @@ from engine.progress import Progress
 from engine.run import BALANCE, GivenScore, Run
 from engine.running import run_spec
 
-AS_IT_IS, MOVED = "No remedy", "Move the threshold"
+AS_IT_IS, MOVED, COSTED = "No remedy", "Move the threshold", "Costs by rarity"
 
 
 def compare_remedies(run: Run, positive: int, progress: Progress) -> list[Standing]:
@@ -50,13 +50,12 @@ def _with_moved_threshold(plain: Entrant, positive: int) -> Standing:
     """Decide as if the classes were equally common. The shares are the training rows': nothing is tuned."""
     run = plain.run
     shares = class_shares(run.training)
-    moved = replace(plain, name=MOVED)
     if len(shares) == 2:
         miss, alarm = (1 - plain.threshold) * shares[1 - positive], plain.threshold * shares[positive]
-        return standing(replace(moved, threshold=float(alarm / (alarm + miss))), positive)
+        return standing(replace(plain, name=MOVED, threshold=float(alarm / (alarm + miss))), positive)
     # With more classes there is no one threshold: a mistake costs more, the rarer the true class.
     costs = (1 - np.eye(len(shares)) if run.loss is None else run.loss) / np.where(shares, shares, 1)[:, None]
-    return standing(replace(moved, loss=costs), positive)
+    return standing(replace(plain, name=COSTED, loss=costs), positive)
 
 
 def lesson(remedies: list[Standing]) -> str:
@@ -66,10 +65,11 @@ def lesson(remedies: list[Standing]) -> str:
         return "The tested rows are all of one class, so the remedies cannot be told apart."
     best = max(remedies[2:], key=lambda remedy: remedy.metrics["balanced_accuracy"])
     worse = sum(other["brier"] > plain["brier"] for other in others)
+    deciding = "moving the threshold" if remedies[1].name == MOVED else "costing mistakes by rarity"
     return (
         f"Balanced accuracy is {plain['balanced_accuracy']:.3f} with no remedy, "
-        f"{moved['balanced_accuracy']:.3f} by moving the threshold, and "
+        f"{moved['balanced_accuracy']:.3f} by {deciding}, and "
         f"{best.metrics['balanced_accuracy']:.3f} with the best balancing ({best.name}). "
-        "Moving the threshold leaves the probabilities alone; "
-        f"{worse} of the {len(others)} balancings make their Brier score worse."
+        f"{deciding.capitalize()} leaves the probabilities alone; "
+        f"their Brier score is worse after {worse} of the {len(others)} balancings."
     )

@@ -135,6 +135,7 @@ def _mistakes(only_first: int, only_second: int, names: tuple[str, str], many_cl
     else:
         exact = p
     verdict = _verdict(exact, only_first > only_second, names, "makes fewer mistakes")
+    verdict = "They make equally many mistakes." if only_first == only_second else verdict
     return Finding(title, statistic, p, sentence + verdict)
 
 

@@ -48,7 +48,7 @@ def _fit(data: Dataset, params: Params, seed: int, progress: Progress) -> Baseli
 BASELINE = Learner(
     key="baseline",
     title="Baseline",
-    summary="Always the commonest class, or the mean: the score that any model must beat.",
+    summary="Gives every row the same answer: the score that any model must beat.",
     fit=_fit,
     tasks=BOTH_TASKS,
 )

@@ -15,7 +15,7 @@ from engine.trees.layout import Layout, tidy_layout
 from engine.trees.tree import Tree
 from engine.wording import counted, number, percent, quoted
 
-SHADES = 9  # of a regression tree's values
+SHADES = 33  # of a regression tree's values
 _LETTERS_A_SLOT = 7.5
 _MOST_SLOTS = 2.4
 _BOLD = 1.4  # a leaf's letters against a split's

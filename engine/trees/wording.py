@@ -33,6 +33,8 @@ def cut_text(cut: float, values: Floats | None = None, least_digits: int = _USUA
     """
     if values is None:
         return number_text(cut, 15)
+    if number_text(cut, 15) == number_text(cut, _USUAL_DIGITS + 1):
+        least_digits = max(least_digits, _USUAL_DIGITS + 1)  # 183.05, which 183.1 would hardly shorten
     below, above = _around(cut, values)
     for digits in range(least_digits, 17):
         shown = float(text := number_text(cut, digits))

@@ -96,9 +96,8 @@ class Matrix(QWidget):
         return max(map(QFontMetrics(theme.font(12)).horizontalAdvance, texts))
 
     def _name_width(self) -> int:
-        return min(
-            self._widest([*self._names, "Total"]) + 8, self.width() // (4 if len(self._names) == 2 else 5)
-        )
+        share = 0.28 if len(self._names) == 2 else 0.2
+        return min(self._widest([*self._names, "Total"]) + 8, int(share * self.width()))
 
     def _is_crowded(self) -> bool:
         """Too little room to write the columns' names and totals across."""

@@ -17,9 +17,10 @@ from gui.widgets.legend import Key
 from gui.widgets.plot import SOLID, Plot
 
 _MOST_MARKS = 500
+_NAME_WIDTH = 36  # with half the grip
 # One tall bar would flatten many others, as a forest's at 0 does, or hide a tree's small leaves.
 _FEW_BARS, _SPIKE, _SLIVER = 10, 0.25, 0.04
-_NAME_HEIGHT = 14
+_NAME_HEIGHT, _HALF_A_GRIP = 14, 9
 _COMPRESSED = "A bar’s height is the square root of its share of the class, so that short bars still show."
 
 
@@ -73,12 +74,16 @@ class ScoresPlot(_AxisPlot):
         self.guide(0, theme.colours.control, dash=SOLID).setZValue(-1)
         for height, colour, sign in zip(heights, sides.colours, (1, -1), strict=True):
             self.bars(faded(colour, 0.9), x=bars.centres, width=bars.width * 0.88, height=sign * height)
-        for text, right, sign in (("TN", 0, 1), ("FP", 1, 1), ("FN", 0, -1), ("TP", 1, -1)):
-            # The anchor takes off the margin that Qt leaves around text.
-            self.text(high if right else low, sign * self._tallest, text, anchor=(right, 0.5 + 0.3 * sign))
+        # The anchor takes off the margin that Qt leaves around text.
+        self.parts = {
+            name: self.text(
+                high if right else low, sign * self._tallest, name, anchor=(right, 0.5 + 0.3 * sign)
+            )
+            for name, right, sign in (("TN", 0, 1), ("FP", 1, 1), ("FN", 0, -1), ("TP", 1, -1))
+        }
+        self._add_marker(picture, self.grip(0, 0))
         self._make_room()
-        self._add_marker(picture, self.handle(0, 0))
-        self.set_labels(sides.score_label, "Share (compressed)" if has_spike else "Share of class")
+        self.set_labels(sides.score_label, "√ share" if has_spike else "Share of class")
         self.setToolTip(tooltip(_COMPRESSED if has_spike else ""))
         self.set_legend(
             [Key(f"Truly {name}", colour) for name, colour in zip(sides.names, sides.colours, strict=True)]
@@ -89,6 +94,22 @@ class ScoresPlot(_AxisPlot):
         half = max(self.box.height() / 2, 1)
         reach = self._tallest / max(1 - theme.px(_NAME_HEIGHT) / half, 0.3)
         self.box.setYRange(-reach, reach, padding=0)
+        if self.picture:
+            self.knob.setY(reach * (1 - theme.px(_HALF_A_GRIP) / half))  # at the top, where it hides no bar
+            self._name_parts(self.picture)
+
+    def follow(self, threshold: float, counts: Counts) -> None:
+        super().follow(threshold, counts)
+        assert self.picture
+        self._name_parts(self.picture)
+
+    def _name_parts(self, picture: CurvePicture) -> None:
+        """A part's name goes before the line would pass it."""
+        low, high = picture.span
+        near = (high - low) * theme.px(_NAME_WIDTH) / max(self.box.width(), 1)
+        for name, text in self.parts.items():
+            room = self.knob.x() - text.x()
+            text.setVisible((room if name.endswith("N") else -room) > near)
 
     def mark(self, negatives: Floats, positives: Floats) -> None:
         """Ticks at the scores of the marked rows."""

@@ -54,7 +54,7 @@ class BaselineView(View):
         rows = counted(len(training), "training row") + " as weighted" * (training.weights is not None)
         self.say(
             f"Always answering {quoted(classes[order[0]])} is right for {percent(shares.max())} "
-            f"of the {rows}. A model has learned something only if it does better."
+            f"of the {rows}. That is the accuracy for a model to beat."
         )
 
     def _show_mean(self, mean: float) -> None:

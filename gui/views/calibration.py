@@ -16,7 +16,7 @@ from gui.widgets.controls import Label, Picker, Segments, column, row
 from gui.widgets.glossary import TermLabel
 from gui.widgets.judge_on import JudgeOn
 from gui.widgets.legend import Key
-from gui.widgets.plot import DASHED, SOLID, Plot
+from gui.widgets.plot import DASHED, DOTTED, Plot
 from gui.widgets.table import Cell, TableView
 from gui.workspace import Workspace
 
@@ -112,14 +112,14 @@ class CalibrationView(View):
         plot.name_ticks("left", ["0", "0.2", "0.4", "0.6", "0.8", "1.0"], [k / 5 for k in range(6)])
         heights = (0.09 * now.bins.rows / now.bins.rows.max()).clip(min=0.005)
         plot.bars(faded(colours.faint, 0.8), x=now.bins.predicted, width=0.012, y0=-0.13, height=heights)
-        plot.line(*now.split.isotonic, faded(colour, 0.65), 1)
+        plot.line(*now.split.isotonic, colours.ink, 1.3, DOTTED)
         keys = [Key("After" if before else "Bins, with 95% intervals", colour, "o")]
         if before:
             self._draw_bins(before.bins, colours.muted, hollow=True)
             keys.insert(0, Key("Before", colours.muted, "s", hollow=True))
         self._draw_bins(now.bins, colour, hollow=False)
         keys += [
-            Key("Isotonic fit", faded(colour, 0.65), dash=SOLID),
+            Key("Isotonic fit", colours.ink, dash=DOTTED),
             Key("Perfect", colours.faint, dash=DASHED),
         ]
         plot.set_legend([*keys, Key("Rows in bin", colours.faint)])

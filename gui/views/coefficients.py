@@ -92,6 +92,8 @@ class CoefficientsView(View):
         rows = counted(len(training), "training row")
         name = quoted(schema.classes[positive])
         caption = f"The probability of {name}, fitted to {rows}, {how}."
+        if len(schema.classes) > 2:
+            caption += f" The rows of {name} lie above the curve, and the others below."
         if len(found[0].outcomes) == 1 and found[0].reference_class == schema.classes[positive]:
             caption += f" As in R, the table is for the second class: for {name}, reverse each sign."
         self.say(caption, model.separation)

@@ -18,7 +18,7 @@ from engine.ensembles.diversity import (
 from engine.evaluation.text import error_text
 from engine.models.forest import usual_tried
 from engine.run import Spec
-from engine.wording import fixed
+from engine.wording import fixed, listed
 from gui.theme import theme
 from gui.view import Missing, View
 from gui.widgets.card import Card
@@ -53,14 +53,13 @@ class DecorrelationView(View):
         for plot in (self.correlation, self.errors):
             plot.dragged.connect(self._drag)
             plot.stepped.connect(self._step)
+        self.compare = button("", self._compare, tip="Add a forest for each, and watch them grow.")
         controls = row(
             TermLabel("Predictors a split (m)", "m", "muted"),
             self.tried,
             None,
             button("Add this forest", self._add, tip="Add a random forest with this m to the models."),
-            button(
-                "Compare m = p, p/2 and √p", self._compare, tip="Add the three forests, and watch them grow."
-            ),
+            self.compare,
             margins=(4, 0, 0, 0),
         )
         side = column(
@@ -87,6 +86,7 @@ class DecorrelationView(View):
         data, validation = self.data, self.workspace.analysis.validation
         width = len(data.schema.predictors)
         names = {tried: name for name, tried in usual_values(width).items()}
+        self.compare.setText(f"Compare m = {listed(list(names.values()))}")
         options = {m: f"{m:,} ({names[m]})" if m in names else f"{m:,}" for m in values_to_try(width)}
         self.tried.set_options(options, None if self._schema == data.schema else usual_tried(data.schema))
         self._schema = data.schema

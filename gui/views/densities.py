@@ -85,7 +85,8 @@ class DensitiesView(View):
             self._show_ellipses(scatter, pair)
         assumption, note = cast(HasDensities, self.run.model).assumption, scatter.note if scatter else ""
         barred = isinstance(single, Bells) and len(single.gaussians.classes) <= _MOST_HISTOGRAMS
-        fitted = f"Fitted to {counted(len(training), 'training row')}{', which the bars show' * barred}."
+        bars = "; the bars show those with a value" * barred
+        fitted = f"Fitted to {counted(len(training), 'training row')}{bars}."
         classes = training.schema.classes
         thick = f"The thick line is {quoted(classes[self.workspace.positive])}, the positive class."
         stands_out = len(classes) > _MOST_BY_COLOUR and (isinstance(single, Bells) or scatter is not None)

@@ -207,7 +207,8 @@ class GrowthView(View):
             f"{error_text(self.data.schema, model.at(best, stage))} on the {best} rows"
         )
         if tree := next((each for each in self.models if not each.is_ensemble and best in each.errors), None):
-            text += f", against {error_text(self.data.schema, tree.at(best, 1))} for a single tree"
+            alone = error_text(self.data.schema, tree.at(best, 1))
+            text += f", against {alone} for {tree.entry.name}, a single tree"
         if len(self.data.schema.classes) == 2 and self.workspace.threshold != 0.5:
             text += ". Here each row gets its likelier class, whatever the threshold"
         text += ". Choose Log scale to see the highest errors" * self._cropped

@@ -13,14 +13,16 @@ from gui.judging.standings import Styled
 from gui.theme import theme
 from gui.view import View
 from gui.widgets.card import Card
-from gui.widgets.controls import button, column, row
+from gui.widgets.controls import ShortLabel, button, column, row
+from gui.widgets.legend import Key
 from gui.widgets.legend_strip import LegendStrip
-from gui.widgets.plot import SOLID, Plot
-from gui.widgets.table import NOT_APPLICABLE, Cell, TableView
+from gui.widgets.plot import DASHED, DOTTED, SOLID, Plot
+from gui.widgets.table import Cell, TableView
 from gui.workspace import Workspace
 
 _METRICS = ("auc", "sensitivity", "specificity", "ppv", "balanced_accuracy", "accuracy", "brier", "log_loss")
 _BALANCE_OF_LINE = ("none", *BALANCE.options)
+_DASHES = (DASHED, DOTTED)  # curves often coincide, and a solid one would hide the rest
 _MOVED = 1  # the line that only moves the threshold
 
 
@@ -42,11 +44,13 @@ class ImbalanceView(View):
         self.roc = Plot("False positive rate", "True positive rate")
         self.calibration = Plot("Mean score", "Observed share")
         plots = row(
-            Card("ROC curves, with each threshold", self.roc, term="roc"),
+            Card("ROC curves, with each remedy’s own point", self.roc, term="roc"),
             Card("Calibration", self.calibration, term="calibration"),
             stretch=(1, 1),
         )
-        self._card = Card("Remedies", self.table, self.use, term="balancing")
+        self._card = Card(
+            "Remedies", self.table, ShortLabel("Click a row", "muted"), self.use, term="balancing"
+        )
         self.legend = LegendStrip(self.roc, self.calibration)
         self.setLayout(column(self._card, self.legend, plots, stretch=plots))
 
@@ -77,29 +81,35 @@ class ImbalanceView(View):
         colours = theme.colours
         models = [Styled(found[0], colours.muted, SOLID), Styled(found[1], colours.ink, SOLID)]
         models += [
-            Styled(standing, theme.spare_colour(k), theme.model_dash(k + 1))
+            Styled(standing, theme.spare_colour(k), _DASHES[k % len(_DASHES)])
             for k, standing in enumerate(found[2:])
         ]
         self._fill_table(found, models)
-        self.legend.set_keys(shared.keys_of(models))
+        keys = shared.keys_of(models)
+        keys[_MOVED] = Key(f"{found[_MOVED].name} (the same curve)", colours.ink, "o")
+        self.legend.set_keys(keys)
         # The first two share one curve; drawn last, it stays on top.
         shared.overlay_roc(self.roc, [*models[2:], models[1], models[0]])
         shared.overlay_calibration(self.calibration, [*models[2:], models[0]])
         rows = found[0].predictions.partition.describe(len(found[0].predictions.rows))
         data, positive = self.run.data, self.workspace.positive
         share, name = percent(class_shares(data)[positive]), quoted(data.schema.classes[positive])
-        self.say(f"On {rows}, for {name} ({share} of all rows). {lesson(found)}")
+        about = f", for {name} ({share} of all rows)"
+        if len(data.schema.classes) > 2:
+            about = f". The curves, sensitivity, specificity and PPV are for {name}; the rest for all classes"
+        self.say(f"On {rows}{about}. {lesson(found)}")
 
     def _fill_table(self, found: list[Standing], models: list[Styled]) -> None:
-        two = len(self.run.data.schema.classes) == 2
         names = [Cell(model.standing.name, swatch=model.colour) for model in models]
-        cuts = [Cell(number(each.threshold, 3), each.threshold) if two else NOT_APPLICABLE for each in found]
-        columns = [names, cuts, *(shared.metric_column(found, key) for key in _METRICS)]
-        tips = ["", "The moved threshold is the positive class’s share of the training rows."]
-        headers = ["Remedy", "Threshold", *(SHORT_TITLES[key] for key in _METRICS)]
-        self.table.set_rows(
-            headers, list(zip(*columns, strict=True)), [*tips, *(MEANINGS[key] for key in _METRICS)]
-        )
+        columns = [("Remedy", "", names)]
+        if len(self.run.data.schema.classes) == 2:
+            tip = "The moved threshold is the positive class’s share of the training rows."
+            columns.append(
+                ("Threshold", tip, [Cell(number(each.threshold, 3), each.threshold) for each in found])
+            )
+        columns += [(SHORT_TITLES[key], MEANINGS[key], shared.metric_column(found, key)) for key in _METRICS]
+        headers, tips, cells = zip(*columns, strict=True)
+        self.table.set_rows(headers, list(zip(*cells, strict=True)), tips)
         self.table.choose_row(self._line)
 
     def _choose(self, line: int | None) -> None:

@@ -135,6 +135,8 @@ class NeighboursView(View):
         parts = [f"The {rows} nearest to row {data.row_ids[position] + 1:,} {verdict}."]
         if len(near.rows) > k:
             parts.append(f"With k = {k}, ties at the last distance let {len(near.rows):,} vote.")
+        if np.isnan(data.x[position]).any() or np.isnan(self.run.training.x[near.rows]).any():
+            parts.append("A missing value counts as the mean or the commonest level.")
         if data.x.shape[1] > 2:
             parts.append("Distance takes in all the predictors, not just these two.")
         return sentences(*parts, "Click a point to follow it.")

@@ -56,7 +56,11 @@ class SupportVectorsView(View):
         self._show_rows(scatter, found)
         self._show_margin(scatter, found, positive)
         count, rows = len(model.support), counted(len(training), "training row")
-        boundary = "the boundary" if found.curve else "the boundaries, one for each pair of classes"
+        boundary = (
+            "the boundary"
+            if found.curve
+            else "the boundaries: one for each pair of classes, though one alone is drawn"
+        )
         share = f"{count:,} of the {rows} ({percent(count / len(training), 0)})"
         where = f"They lie on a margin, within it or on its wrong side, and they alone fix {boundary}."
         self.say(sentences(f"{share} are support vectors, drawn solid.", where, scatter.note))

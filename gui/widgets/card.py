@@ -3,21 +3,16 @@
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
 
-from gui.text import shortened, without_aside
 from gui.theme import theme
-from gui.widgets.controls import IconButton, ShortLabel, column, opens_menu, row
+from gui.widgets.controls import BriefLabel, IconButton, column, opens_menu, row
 from gui.widgets.glossary import TermLink, explained_by
 
 
-class _Title(ShortLabel):
+class _Title(BriefLabel):
     """As tall as a control, so that the titles of neighbouring cards line up, and never crowded out."""
 
     def minimumSizeHint(self) -> QSize:
         return QSize(min(self.sizeHint().width(), theme.px(112)), self.fontMetrics().height() + 10)
-
-    def within(self, width: int) -> str:
-        metrics = self.fontMetrics()
-        return shortened(without_aside(self.text(), metrics, width), metrics, width)
 
 
 class Card(QFrame):

@@ -61,7 +61,7 @@ class ValueField(QWidget):
         self.blank = IconButton("eraser", f"Blank {predictor.name}", lambda: self.edited.emit(math.nan))
         for part in (self.name, self.input):  # so that the fields line up, whatever they hold
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setLayout(row(self.name, self.input, self.blank, stretch=(5, 4, 0), spacing=4))
+        self.setLayout(row(self.name, self.input, self.blank, stretch=(5, 3, 0), spacing=4))
 
     def show_value(self, value: float, matters: bool) -> None:
         missing = math.isnan(value)

@@ -4,17 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from gui.text import shortened, without_aside
 from gui.widgets.card import Card
-from gui.widgets.controls import GAP, ShortLabel
+from gui.widgets.controls import GAP, BriefLabel
 from gui.widgets.legend import Key
 from gui.widgets.map_plot import MapPlot
-
-
-class _Note(ShortLabel):
-    def within(self, width: int) -> str:
-        metrics = self.fontMetrics()
-        return shortened(without_aside(self.text(), metrics, width), metrics, width)
 
 
 class MapCard(Card):
@@ -23,7 +16,7 @@ class MapCard(Card):
     def __init__(self, *controls: QWidget, draggable: bool = False) -> None:
         self.plot = MapPlot(draggable)
         super().__init__("Map", self.plot, *controls)
-        self.note = _Note(role="muted")
+        self.note = BriefLabel(role="muted")
         self.note.setContentsMargins(6, 0, 6, 0)
         self.body.addWidget(self.note)
 

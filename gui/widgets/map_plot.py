@@ -59,7 +59,7 @@ class MapPlot(Plot):
         rim, groups = theme.colours.muted if on_scale else theme.colours.surface, self._groups(scatter)
         looks = []
         for chosen, opacity in ((~self._vivid, 0.34), (self._vivid, 0.9)):
-            pen = theme.pen(faded(rim, 0.8 * opacity), 0.6)
+            pen = theme.pen(faded(rim, 0.8 * (max(opacity, 0.7) if on_scale else opacity)), 0.6)
             looks += [(dot(symbol, faded(hue, opacity), pen), chosen & rows) for hue, symbol, rows in groups]
         self.dots.draw(self._points, looks)
         self.show_rings(np.zeros(count, bool))

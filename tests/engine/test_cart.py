@@ -52,7 +52,7 @@ def test_every_titanic_row_reaches_one_of_four_leaves():
         (1700000000 + np.arange(1, 5), "x < 1700000002.5"),
         (np.arange(1, 5) * 1e-9, "x < 2.5e-09"),
         (np.array([-1.7e308, -1e308, 1.5e308, 1.7e308]), "x < 2.5e+307"),
-        (np.array([0.1, 0.123456789, 0.987654321, 1]), "x < 0.5556"),
+        (np.array([0.1, 0.123456789, 0.987654321, 1]), "x < 0.5555556"),
         (1 + np.arange(4) * 2.0**-52, "x < 1.0000000000000004"),
     ],
 )
@@ -61,6 +61,11 @@ def test_cuts_are_exact_and_shown_with_enough_digits(values, shown):
     model = fit("tree", data, minsplit=2)
     assert model.predict(data.x)[:, 1].tolist() == [0, 0, 1, 1]
     assert nodes(model, data)[1][1] == shown
+
+
+def test_a_cut_of_five_digits_is_shown_whole():
+    values = np.array([100.0, 180.0, 186.1, 250.0])
+    assert [cut_text(cut, values) for cut in (183.05, 183.0512)] == ["183.05", "183.1"]
 
 
 def test_a_shown_cut_parts_the_values_as_the_cut_does():

@@ -210,7 +210,7 @@ def test_moving_the_threshold_does_what_balancing_does_and_keeps_the_probabiliti
     assert moved["brier"] == plain["brier"] and moved["sensitivity"] > plain["sensitivity"] + 0.3
     for metrics in balancings:
         assert metrics["balanced_accuracy"] == approx(moved["balanced_accuracy"], abs=0.04)
-    assert "4 of the 4 balancings make their Brier score worse" in lesson(remedies)
+    assert "Brier score is worse after 4 of the 4 balancings" in lesson(remedies)
 
 
 def test_a_note_tells_when_pooling_the_folds_lowers_the_auc():

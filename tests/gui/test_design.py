@@ -252,3 +252,18 @@ def test_a_button_does_not_stay_lit_after_its_menu_closes(app):
     add.menu().popup(app.window.pos())
     QTest.keyClick(add.menu(), Qt.Key.Key_Escape)
     assert not add.underMouse()
+
+
+def test_the_plots_stay_still_when_the_caption_gets_shorter_during_a_drag(app):
+    app.open("kyphosis")
+    view = app.show("threshold")
+    view.say("Many words. " * 30)
+    app.settle()
+    height = view.height()
+    on_curve = view.roc.mapTo(app.window, view.roc.pixel(0.5, 0.9))
+    QTest.mousePress(app.window.windowHandle(), Qt.MouseButton.LeftButton, pos=on_curve)
+    app.settle()
+    assert "Many" not in view.caption and view.height() == height
+    QTest.mouseRelease(app.window.windowHandle(), Qt.MouseButton.LeftButton, pos=on_curve)
+    app.settle()
+    assert view.height() > height

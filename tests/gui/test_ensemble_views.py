@@ -43,7 +43,7 @@ def test_one_click_compares_the_ensembles_and_a_second_adds_nothing(app, name, l
         assert [entry.spec.learner for entry in app.workspace.models] == learners
     assert len(curves(view.plot)) == len(learners) - 1
     assert len(view.table.texts()) == 1 + len(learners)
-    assert "for a single tree" in view.caption
+    assert "for Tree, a single tree" in view.caption
 
 
 def test_scrubbing_reads_off_the_errors_and_can_keep_that_many_trees(app):
@@ -131,7 +131,7 @@ def test_m_moves_the_roots_and_one_click_compares_forests(app):
     QTest.keyClick(view.correlation, Qt.Key.Key_PageDown)
     assert len(view.roots.names) == 3
     assert view.caption.startswith("With m = 1 ")
-    app.click("Compare m = p, p/2 and √p")
+    app.click("Compare m = p and √p")
     assert [run.model.tried for _, run in app.workspace.runs[1:]] == [3, 1]
     assert app.workspace.view == "growth"
 

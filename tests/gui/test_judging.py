@@ -164,6 +164,7 @@ def test_with_three_classes_no_threshold_can_be_taken_as_the_remedy(app):
     QTest.mouseClick(view.table.viewport(), LEFT, pos=QPoint(30, view.table.rowViewportPosition(1) + 8))
     view.redraw()
     assert not view.use.isEnabled()
+    assert list(column_of(view.table, "AUC"))[1] == "Costs by rarity" and "threshold" not in view.caption
 
 
 def test_the_sidebar_names_every_kind_of_row_that_its_scores_come_from(app):

@@ -238,3 +238,11 @@ def test_judge_on_is_offered_only_with_a_model(app):
     assert picker.isVisible()
     app.workspace.remove_model()
     assert not picker.isVisible()
+
+
+def test_no_part_is_named_on_the_wrong_side_of_the_threshold(app):
+    app.open("titanic")
+    view = app.show("threshold")
+    for threshold, named in ((0.01, {"FP", "TP"}), (0.5, {"TN", "FN", "FP", "TP"}), (0.99, {"TN", "FN"})):
+        app.drag(view.scores, (threshold, 0))
+        assert {name for name, text in view.scores.parts.items() if text.isVisible()} == named

@@ -25,6 +25,8 @@ from gui.workspace import Workspace
 
 KEPT = 8  # samples whose boundaries stay on show
 _FIRST_SAMPLES = 4
+_NOTICEABLE = 0.15
+_BY_SCORES = " Variance ranks them the other way: it is of the scores, which votes can push towards 0 or 1."
 
 
 class BiasVarianceView(View):
@@ -108,9 +110,8 @@ class BiasVarianceView(View):
         self.earlier.setVisible(has_line)
         earlier = [each.outline for each in series.refits[:-1] if self.earlier.isChecked() and has_line]
         plot.behind.draw(np.concatenate([np.empty((0, 2, 2)), *earlier]), theme.pen(ghost))
-        card.set_keys(
-            *[plot.truth_key()] * bool(truth), *[Key("Earlier fits", ghost, dash=SOLID)] * bool(earlier)
-        )
+        fits = [Key("This fit", theme.colours.ink, dash=SOLID), Key("Earlier", ghost, dash=SOLID)]
+        card.set_keys(*[plot.truth_key()] * bool(truth), *fits * bool(earlier))
         flips = f"; {percent(series.flips)} change class" if latest.surface.has_classes else ""
         card.note.setText(f"Variance {number(series.variance, 2)}{flips}")
 
@@ -130,15 +131,12 @@ class BiasVarianceView(View):
         if not (left.variance > 0 and right.variance > 0):
             return ""
         if self.data.schema.classes:
-            disagree = (left.flips - right.flips) * (left.variance - right.variance) < 0
+            gap = left.variance / right.variance - 1
+            disagree = (left.flips - right.flips) * gap < 0 and abs(gap) > _NOTICEABLE
             return (
-                (
-                    f"From one sample to the next, {quoted(left_name)} changes the class of "
-                    f"{percent(left.flips)} of the rows, and {quoted(right_name)} of {percent(right.flips)}."
-                )
-                + " Variance ranks them the other way, as it also counts scores that move within a class."
-                * disagree
-            )
+                f"From one sample to the next, {quoted(left_name)} changes the class of "
+                f"{percent(left.flips)} of the rows, and {quoted(right_name)} of {percent(right.flips)}."
+            ) + _BY_SCORES * disagree
         return (
             f"Over the last {len(left.refits)}, {quoted(left_name)} has "
             f"{number(left.variance / right.variance, 2)} times the variance of {quoted(right_name)}."

@@ -23,7 +23,9 @@ def reading(scatter: Scatter, rules: Sequence[Rule], rings: bool, sliced: bool) 
         colour = f"The boundary is where the score of {positive} passes {threshold}"
     else:
         colour = "Each region has the colour of its predicted class"
-    mistakes = " Rings are mistakes" + (", judged on all predictors." if sliced else ".")
+    mistakes = " Rings are mistakes" + (
+        ", judged on each row’s own values, not the slice’s." if sliced else "."
+    )
     return f"{colour}; a stronger colour is surer.{mistakes if rings else ''}"
 
 

@@ -46,7 +46,8 @@ class Meter(QWidget):
 def _paint(painter: QPainter, line: QRectF, reading: Reading) -> None:
     font = theme.font(12, reading.bold)
     metrics = QFontMetrics(font)
-    figure = shortened(reading.figure, metrics, line.width() * 0.45)
+    left_over = line.width() - metrics.horizontalAdvance(reading.label) - 12
+    figure = shortened(reading.figure, metrics, max(left_over, line.width() * 0.45))
     room = int(line.width()) - metrics.horizontalAdvance(figure) - 10
     painter.setFont(font)
     painter.setPen(QColor(theme.colours.ink))

@@ -19,7 +19,8 @@ def _side(cuts: Cuts, text: str, side: Side) -> Reading:
     if not classes:
         low, high = cuts.target_range
         filled = (side.mean - low) / (high - low) if high > low else 0.5
-        return Reading(text, f"{rows}, mean {number(side.mean)}", ((filled, theme.colours.faint),))
+        mark = ((0.98 * filled, theme.colours.border), (0.02, theme.colours.ink))  # on the outcome's range
+        return Reading(text, f"{rows}, mean {number(side.mean)}", mark)
     shares = side.shares.tolist()
     most = shares.index(max(shares))
     parts = tuple((share, theme.class_colour(k)) for k, share in enumerate(shares))

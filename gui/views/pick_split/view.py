@@ -202,11 +202,11 @@ class PickSplitView(View):
         gaps = (
             f" It gains nothing on the {counted(cuts.missing, 'row')} with no value." if cuts.missing else ""
         )
-        dragging = "Drag the cut to trace the curve, try" if len(cuts) > 1 else "Try"
+        dragging = "Drag the cut to trace the curve, or try" if len(cuts) > 1 else "Try"
         closing = (
             verdict(exercise, gain, study.probe.rules.minbucket)
             if self._revealed
-            else f"{dragging} other variables, then see what CART does."
+            else f"{dragging} other variables."
         )
         self.say(
             f"The split {cuts.text(index)} gives an improvement of {number(gain)} "

@@ -34,7 +34,9 @@ def step_sentence(frame: Frame, step: Step) -> str:
             "and those weigh more in the next round."
         )
     if not training.schema.classes:
-        return "The new tree is fitted to the residuals: what the rounds before it left unexplained."
+        return (
+            "The new tree is fitted to the residuals (a point’s area): what earlier rounds left unexplained."
+        )
     label = quoted(training.schema.classes[step.chart.ends[1]])
     others = f" Each class gets a tree: this is the one for {label}." if len(played.trees) > 1 else ""
     return (

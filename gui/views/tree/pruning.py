@@ -107,7 +107,10 @@ class PruningPanel(QWidget):
         validated = (
             f", cross-validated {fixed(cps.xerror[row], 2)} ± {fixed(cps.xstd[row], 2)}" * cps.validated
         )
-        return f"Error against the root’s: training {fixed(cps.rel_error[row], 2)}{validated}."
+        error = (
+            "Error" if self._workspace.run and self._workspace.run.data.schema.classes else "Squared error"
+        )
+        return f"{error} against the root’s: training {fixed(cps.rel_error[row], 2)}{validated}."
 
     def grow_fully(self) -> None:
         self._set("Grow the full tree", cp=0.0, prune="none")

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import (
     QLabel,
 )
 
-from gui.text import shortened, tooltip
+from gui.text import shortened, tooltip, without_aside
 
 
 class Label(QLabel):
@@ -43,3 +43,10 @@ class ShortLabel(Label):
         with QPainter(self) as painter:
             painter.setPen(self.palette().color(QPalette.ColorRole.WindowText))
             painter.drawText(self.contentsRect(), self.alignment(), text)
+
+
+class BriefLabel(ShortLabel):
+    """A closing remark in brackets goes before anything is cut."""
+
+    def within(self, width: int) -> str:
+        return shortened(without_aside(self.text(), self.fontMetrics(), width), self.fontMetrics(), width)

@@ -25,7 +25,7 @@ from gui.widgets.controls.buttons import button
 from gui.widgets.controls.layouts import UNLIMITED, row
 
 _PICKER_FRAME = 35  # the pixels of its padding and arrow
-_USUAL_WIDTH, _WIDEST = 220, 480
+_LEAST, _LEAST_WHEN_LONG, _USUAL_WIDTH, _WIDEST = 80, 125, 220, 480
 
 
 class Picker(QComboBox):
@@ -89,7 +89,8 @@ class Picker(QComboBox):
         return QSize(min(self._full_width(), theme.px(_USUAL_WIDTH)), super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
-        return self.sizeHint().boundedTo(QSize(theme.px(80), 1000))
+        least = _LEAST_WHEN_LONG if self.sizePolicy().horizontalStretch() else _LEAST
+        return self.sizeHint().boundedTo(QSize(theme.px(least), 1000))
 
     def _shown_text(self) -> str:
         return shortened(self.currentText(), self.fontMetrics(), self.width() - _PICKER_FRAME)

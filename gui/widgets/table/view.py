@@ -25,7 +25,7 @@ _MEASURED_ROWS = 40
 _MEASURED_COLUMNS = 60
 _FIRST_COLUMNS = 15  # the later ones are measured on fewer rows
 _PADDING = 2 * MARGIN + 1
-_LONGEST_HEADER = 130  # over narrower cells, in a table that has to scroll
+_LONGEST_HEADER = 160  # over narrower cells, in a table that has to scroll
 _PIXELS_A_LINE = 74
 _LINE_HEIGHTS = (25, 24, 26, 23, 27, 22, 28)  # from the best to the worst
 

@@ -8,12 +8,13 @@ from engine.selecting import largest
 from engine.trees.codes import LEFT
 from gui.theme import theme
 from gui.widgets.tree_drawing.cards import centred, fitting, paint_pill, width_of
-from gui.widgets.tree_drawing.scene import Scene, abridged
+from gui.widgets.tree_drawing.scene import Scene
 
 _MOST_DOTS = 300
 _MOST_NAMES_TRIED = 50
 _FIRST_NAMES, _FEW_LEAVES = 4, 12
 _MOST_GUARDED = 60
+_QUESTION_WIDTHS = (190, 130, 95)  # tried in turn
 
 
 def paint_overview(painter: QPainter, scene: Scene) -> None:
@@ -24,6 +25,8 @@ def paint_overview(painter: QPainter, scene: Scene) -> None:
         _paint_dot(painter, scene, node)
     # A name may hide small leaves, but only the first few of a crowded tree may hide a large one.
     leaves = [centred(scene.centre(node), *[2 * _radius(scene, node)] * 2) for node in ends[:_MOST_GUARDED]]
+    if len(ends) <= _FEW_LEAVES:  # nor a fork, whose branches would seem to be its own
+        leaves += [centred(scene.centre(node), 2, 2) for node in nodes[scene.layout.is_open[nodes]].tolist()]
     taken: list[QRectF] = []
     wanted = dict.fromkeys([*picked, *scene.path, *_largest(scene, nodes, _MOST_NAMES_TRIED)])
     for node in wanted:
@@ -75,13 +78,17 @@ def _paint_question(
     if any(rect.contains(centre) for rect in taken):
         return []  # before the slow wording
     picked = _is_picked(scene, node)
-    font, name, left = scene.font(11, picked), abridged(chart.variable(node), 22), int(chart.tree.left[node])
-    texts = [f"{name} {chart.condition(node, LEFT, most)}?" for most in (3, 1)]
+    font, name, left = scene.font(11, picked), chart.variable(node), int(chart.tree.left[node])
     note = scene.emphasis.notes.get(left) or scene.emphasis.notes.get(left + 1, "")
-    text = f"{fitting(texts, font, 210 * unit)} {note}".strip()
-    pill = _kept_in_sight(scene, centred(centre, width_of(text, font) + 12 * unit, 17 * unit))
-    spaced = pill.adjusted(-6 * unit, -4 * unit, 6 * unit, 4 * unit)
-    if any(map(spaced.intersects, taken)) or any(map(pill.intersects, leaves)):
+    guarded = [rect for rect in leaves if not rect.contains(centre)]
+    for room in _QUESTION_WIDTHS:
+        text = fitting([f"{name} {chart.condition(node, LEFT, most)}?" for most in (3, 1)], font, room * unit)
+        text = f"{text} {note}".strip()
+        pill = _kept_in_sight(scene, centred(centre, width_of(text, font) + 12 * unit, 17 * unit))
+        spaced = pill.adjusted(-6 * unit, -4 * unit, 6 * unit, 4 * unit)
+        if not (any(map(spaced.intersects, taken)) or any(map(pill.intersects, guarded))):
+            break
+    else:
         return []
     if note:
         paint_pill(painter, pill, text, font, colours.warning, colours.warning, colours.warning_fill)

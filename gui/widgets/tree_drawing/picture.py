@@ -152,7 +152,7 @@ class TreePicture(QWidget):
         if width > theme.px(_NARROW):
             keys.append(Key("Wider: more rows", theme.colours.faint, dash=Qt.PenStyle.SolidLine))
         if scale.detail == Detail.OVERVIEW:
-            keys.append(Key("Yes: left, no: right", theme.colours.faint, "t3"))
+            keys.append(Key("True: left, false: right", theme.colours.faint, "t3"))
         self._legend.keys = keys
         self._legend.fit(width - 2 * _MARGIN)
         return self._legend

@@ -123,13 +123,9 @@ def shade_colours(chart: TreeChart) -> list[QColor]:
         return [QColor(theme.class_colour(k)) for k in range(len(chart.classes))]
     middle, ends = (SHADES - 1) / 2, end_colours(chart)
     return [
-        _mixed(theme.colours.faint, ends[shade > middle], abs(shade / middle - 1) ** 0.7)
+        _mixed(theme.colours.faint, ends[shade > middle], abs(shade / middle - 1) ** 0.8)
         for shade in range(SHADES)
     ]
-
-
-def abridged(name: str, letters: int) -> str:
-    return name if len(name) <= letters else name[: letters - 1] + "…"
 
 
 def legend_keys(chart: TreeChart) -> list[Key]:
@@ -143,5 +139,5 @@ def legend_keys(chart: TreeChart) -> list[Key]:
         if low == high:
             labels, colours = labels[1:2], colours[1:2]
         elif chart.ends[0] is None:
-            labels, colours = [f"{labels[1]} or less", labels[2]], colours[1:]
-    return [*map(Key, [f"{abridged(name, 27)} = {labels[0]}", *labels[1:]], colours)]
+            labels, colours = ["about 0, or less", labels[2]], colours[1:]
+    return [*map(Key, [f"{name} = {labels[0]}", *labels[1:]], colours)]
