@@ -12,7 +12,7 @@ from gui.widgets.tree_drawing.scene import Scene
 
 _MOST_DOTS = 300
 _MOST_NAMES_TRIED = 50
-_FIRST_NAMES, _FEW_LEAVES = 4, 12
+_FIRST_NAMES, _FEW_NODES = 4, 24
 _MOST_GUARDED = 60
 _QUESTION_WIDTHS = (190, 130, 95)  # tried in turn
 
@@ -25,12 +25,13 @@ def paint_overview(painter: QPainter, scene: Scene) -> None:
         _paint_dot(painter, scene, node)
     # A name may hide small leaves, but only the first few of a crowded tree may hide a large one.
     leaves = [centred(scene.centre(node), *[2 * _radius(scene, node)] * 2) for node in ends[:_MOST_GUARDED]]
-    if len(ends) <= _FEW_LEAVES:  # nor a fork, whose branches would seem to be its own
+    crowded = len(nodes) > _FEW_NODES
+    if not crowded:  # nor a fork, whose branches would seem to be its own
         leaves += [centred(scene.centre(node), 2, 2) for node in nodes[scene.layout.is_open[nodes]].tolist()]
     taken: list[QRectF] = []
     wanted = dict.fromkeys([*picked, *scene.path, *_largest(scene, nodes, _MOST_NAMES_TRIED)])
     for node in wanted:
-        free = len(taken) < _FIRST_NAMES and len(ends) > _FEW_LEAVES
+        free = crowded and len(taken) < _FIRST_NAMES
         guarded = [] if free or node in scene.path or node in picked else leaves
         if scene.layout.shows(node) and not scene.is_faint(node):
             paint_name = _paint_question if scene.layout.is_open[node] else _paint_outcome
