@@ -56,7 +56,7 @@ def write_digits(path, rows, columns):
 @pytest.mark.parametrize(
     ("rows", "columns", "cap"),
     [
-        (limits.MOST_ROWS, 3, 3_000),
+        (limits.MOST_ROWS, 3, 4_000),  # it uses 2 GB, but the cap also counts what is reserved
         (40, limits.MOST_COLUMNS, SMALL_CAP),
         (limits.MOST_ROWS, limits.MOST_CELLS // limits.MOST_ROWS, 8_000),
         (limits.MOST_CELLS // limits.MOST_COLUMNS, limits.MOST_COLUMNS, 8_000),

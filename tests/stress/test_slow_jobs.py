@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from random import Random
 
 import pytest
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 from shiboken6 import isValid
 
@@ -15,8 +16,10 @@ from engine.run import Spec
 from gui import file_dialogs
 from gui.turns import steps_waiting
 from gui.widgets.card import Card
+from gui.widgets.generator_bar import start_generated
 from gui.worker import Job
 from tests.gui.dialogs import choose
+from tests.gui.driver import LEFT
 from tests.stress import gestures
 from tests.stress.freshness import Freshness
 from tests.stress.leaks import empty_the_bins
@@ -244,3 +247,18 @@ def test_the_old_picture_can_be_used_while_the_new_one_is_awaited(
             workspace.restore(projects[1])
     monkey.stop()
     faults.assert_none()
+
+
+def test_the_picture_of_another_shape_takes_no_paint(app):
+    start_generated(app.window.documents)
+    app.settle()
+    view = app.host.view
+    app.click("Add A")
+    plot = view.panels[0].plot
+    with held_up(app.workspace.view_worker):
+        view.bar.generator.shape.set_value("curve")
+        view.bar.generator.shape.activated.emit(0)
+        app.wait_until(lambda: app.workspace.prepared.table.recipe.shape == "curve")
+        QTest.mouseClick(plot.viewport(), LEFT, pos=plot.pixel(0, 0))
+    app.settle()
+    assert not app.workspace.prepared.table.painted

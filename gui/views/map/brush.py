@@ -94,5 +94,7 @@ class Brush(Segments):
             data = prepare(table, self._workspace.choices).data
         except UserError:  # it would leave nothing to learn from
             return
+        if data.schema != on_show.data.schema:  # the map is still that of another shape
+            return
         self.draft = table
         self.drafted.emit(scatter_of(data, on_show.plane))
