@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QApplication, QLabel
 
 from engine.analysis import run_model
 from engine.data.prepare import prepare
@@ -74,6 +74,8 @@ class Freshness:
         workspace, deadline, calm = self.app.workspace, time.monotonic() + PATIENCE_SECONDS, 0
         while calm < 3:
             turn(0.002)
+            if dialog := QApplication.activeModalWidget():
+                dialog.close()  # a job has opened it since, and deleting widgets waits for it
             timers = [
                 timer for timer in self.app.window.centralWidget().findChildren(QTimer) if timer.isActive()
             ]

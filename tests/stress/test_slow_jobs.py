@@ -14,6 +14,7 @@ from engine.data.choices import with_target
 from engine.folds import Validation
 from engine.run import Spec
 from gui import file_dialogs
+from gui.export.actions import show_code
 from gui.turns import steps_waiting
 from gui.widgets.card import Card
 from gui.widgets.generator_bar import start_generated
@@ -262,3 +263,14 @@ def test_the_picture_of_another_shape_takes_no_paint(app):
         QTest.mouseClick(plot.viewport(), LEFT, pos=plot.pixel(0, 0))
     app.settle()
     assert not app.workspace.prepared.table.painted
+
+
+def test_the_check_for_stale_results_outlasts_a_dialog_that_arrives_late(app, faults, monkeypatch):
+    app.open("kyphosis")
+    freshness = Freshness(app, faults, monkeypatch, ())
+    with held_up(app.workspace.file_worker):
+        show_code(app.window)
+    app.wait_until(QApplication.activeModalWidget)
+    app.workspace.add_model(Spec("knn"))  # the old settings form waits for the dialog to close
+    freshness.check()
+    assert QApplication.activeModalWidget() is None
