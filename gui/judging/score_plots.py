@@ -1,7 +1,6 @@
 """Plots along the score axis, with the threshold as an upright line."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
@@ -36,10 +35,10 @@ def draw_metric_lines(plot: Plot, x: Floats, counts: Counts, keys: Iterable[str]
 
 
 class _AxisPlot(ThresholdPlot):
-    def _add_marker(self, picture: CurvePicture, knob: Any) -> None:
+    def _add_marker(self, picture: CurvePicture, height: float) -> None:
         self.picture = picture
         self._line = self.guide(0, theme.colours.ink, upright=True, width=1.5, dash=SOLID)
-        self.knob = knob
+        self.knob = self.grip(0, height)
 
     def threshold_at(self, picture: CurvePicture, x: float, y: float) -> float:
         return picture.rounded(x)
@@ -81,7 +80,7 @@ class ScoresPlot(_AxisPlot):
             )
             for name, right, sign in (("TN", 0, 1), ("FP", 1, 1), ("FN", 0, -1), ("TP", 1, -1))
         }
-        self._add_marker(picture, self.grip(0, 0))
+        self._add_marker(picture, 0)
         self._make_room()
         self.set_labels(sides.score_label, "√ share" if has_spike else "Share of class")
         self.setToolTip(tooltip(_COMPRESSED if has_spike else ""))
@@ -129,4 +128,4 @@ class MetricsPlot(_AxisPlot):
         self.clear()
         self.set_range(picture.span, (float(lowest), UNIT[1]))
         self.set_legend(draw_metric_lines(self, thresholds, counts, keys))
-        self._add_marker(picture, self.grip(0, 0.04))
+        self._add_marker(picture, 0.04)

@@ -8,15 +8,17 @@ from PySide6.QtCore import Qt
 
 from engine.analysis import ModelEntry
 from engine.evaluation.comparison import Entrant, Standing
-from engine.evaluation.text import LOWER_IS_BETTER, UNDEFINED_WHEN, metric_text
+from engine.evaluation.text import LOWER_IS_BETTER, MEANINGS, SHORT_TITLES, UNDEFINED_WHEN, metric_text
 from engine.run import Run
 from engine.wording import UNDEFINED
 from gui.judging.curve_plots import start_unit_square
 from gui.theme import theme
 from gui.widgets.legend import Key
 from gui.widgets.plot import Plot
-from gui.widgets.table import Cell
+from gui.widgets.table import Cell, TableView
 from gui.workspace import Workspace
+
+Column = tuple[str, str, list[Cell]]  # header, tip, cells
 
 
 def metric_cell(key: str, value: float | None, bold: bool = False) -> Cell:
@@ -25,11 +27,16 @@ def metric_cell(key: str, value: float | None, bold: bool = False) -> Cell:
     return Cell(metric_text(key, value), value, bold=bold)
 
 
-def metric_column(standings: Sequence[Standing], key: str) -> list[Cell]:
+def metric_column(standings: Sequence[Standing], key: str) -> Column:
     """With the best in bold."""
     values = [standing.metrics[key] for standing in standings]
     best = (min if key in LOWER_IS_BETTER else max)((v for v in values if v is not None), default=None)
-    return [metric_cell(key, value, bold=value == best) for value in values]
+    return SHORT_TITLES[key], MEANINGS[key], [metric_cell(key, value, bold=value == best) for value in values]
+
+
+def fill(table: TableView, columns: Sequence[Column]) -> None:
+    headers, tips, cells = zip(*columns, strict=True)
+    table.set_rows(headers, list(zip(*cells, strict=True)), tips)
 
 
 def entrant(workspace: Workspace, entry: ModelEntry, run: Run) -> Entrant:

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtGui import QResizeEvent
 
 from engine.evaluation.comparison import Standing, pooling_note, standings, unevenness
-from engine.evaluation.text import MEANINGS, SHORT_TITLES, interval_text, metric_text
+from engine.evaluation.text import interval_text, metric_text
 from engine.run import Partition
 from engine.wording import listed, number, quoted
 from gui.judging import standings as shared
@@ -22,8 +22,6 @@ from gui.workspace import Workspace
 
 _FOR_CLASSES = ("accuracy", "sensitivity", "specificity", "f1", "brier")
 _FOR_NUMBERS = ("mae", "r2")
-
-Column = tuple[str, str, list[Cell]]  # header, tip, cells
 
 
 class CompareView(View):
@@ -100,26 +98,23 @@ class CompareView(View):
     def _fill_table(self, found: list[Standing], models: list[Styled], uneven: bool) -> None:
         names = [Cell(model.standing.name, swatch=model.colour) for model in models]
         names.append(Cell(found[-1].name, muted=True, tip="The baseline, which a useful model must beat."))
-        columns = [("Model", "Choose a model to select it.", names), self._metric(found, self._lead)]
+        columns = [("Model", "Choose a model to select it.", names), shared.metric_column(found, self._lead)]
         if len(self.data.schema.classes) == 2:
             columns.append(("95% interval", "DeLong’s interval for the AUC.", [_interval(s) for s in found]))
         if any(standing.over_folds for standing in found):
             tip = f"The mean and standard deviation of the folds’ own {self._lead.upper()}s."
             columns.append(("Over folds", tip, [_spread(standing, self._lead) for standing in found]))
         columns += [
-            self._metric(found, key) for key in (_FOR_CLASSES if self.data.schema.classes else _FOR_NUMBERS)
+            shared.metric_column(found, key)
+            for key in (_FOR_CLASSES if self.data.schema.classes else _FOR_NUMBERS)
         ]
         columns.append(("Fit time", "Seconds for one fit of the final model.", [_seconds(s) for s in found]))
         if uneven:
             rows = [Cell(s.predictions.partition.describe(len(s.predictions.rows))) for s in found]
             columns.append(("Rows", "The rows that were scored.", rows))
-        headers, tips, cells = zip(*columns, strict=True)
-        self.table.set_rows(headers, list(zip(*cells, strict=True)), tips)
+        shared.fill(self.table, columns)
         selected = self.workspace.selected
         self.table.choose_row(self._ids.index(selected) if selected in self._ids else None)
-
-    def _metric(self, found: list[Standing], key: str) -> Column:
-        return SHORT_TITLES[key], MEANINGS[key], shared.metric_column(found, key)
 
     def _draw(self, models: list[Styled]) -> None:
         has_classes = bool(self.data.schema.classes)

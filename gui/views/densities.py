@@ -16,11 +16,12 @@ from gui.view import View
 from gui.widgets.card import Card
 from gui.widgets.controls import Picker, check_box, row
 from gui.widgets.legend import Key, class_keys
+from gui.widgets.map_plot import MOST_BY_COLOUR
 from gui.widgets.pair_plot import PairPlot
 from gui.widgets.plot import SOLID, Plot
 from gui.workspace import Workspace
 
-_MOST_HISTOGRAMS, _MOST_BY_COLOUR = 6, 8
+_MOST_HISTOGRAMS = 6
 
 
 class DensitiesView(View):
@@ -89,12 +90,12 @@ class DensitiesView(View):
         fitted = f"Fitted to {counted(len(training), 'training row')}{bars}."
         classes = training.schema.classes
         thick = f"The thick line is {quoted(classes[self.workspace.positive])}, the positive class."
-        stands_out = len(classes) > _MOST_BY_COLOUR and (isinstance(single, Bells) or scatter is not None)
+        stands_out = len(classes) > MOST_BY_COLOUR and (isinstance(single, Bells) or scatter is not None)
         self.say(sentences(assumption, fitted, thick * stands_out, note))
 
     def _line_width(self, label: int) -> float:
         """Among many classes the positive one stands out."""
-        if len(self.run.training.schema.classes) <= _MOST_BY_COLOUR:
+        if len(self.run.training.schema.classes) <= MOST_BY_COLOUR:
             return 2
         return 3.5 if label == self.workspace.positive else 1
 

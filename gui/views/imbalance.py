@@ -5,7 +5,6 @@ from functools import partial
 
 from engine.evaluation.comparison import Standing
 from engine.evaluation.imbalance import class_shares, compare_remedies, lesson
-from engine.evaluation.text import MEANINGS, SHORT_TITLES
 from engine.run import BALANCE, GivenScore, Run
 from engine.wording import number, percent, quoted
 from gui.judging import standings as shared
@@ -107,9 +106,8 @@ class ImbalanceView(View):
             columns.append(
                 ("Threshold", tip, [Cell(number(each.threshold, 3), each.threshold) for each in found])
             )
-        columns += [(SHORT_TITLES[key], MEANINGS[key], shared.metric_column(found, key)) for key in _METRICS]
-        headers, tips, cells = zip(*columns, strict=True)
-        self.table.set_rows(headers, list(zip(*cells, strict=True)), tips)
+        columns += [shared.metric_column(found, key) for key in _METRICS]
+        shared.fill(self.table, columns)
         self.table.choose_row(self._line)
 
     def _choose(self, line: int | None) -> None:

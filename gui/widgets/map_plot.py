@@ -22,7 +22,7 @@ from gui.widgets.plot import SOLID, Plot
 
 _EVEN = Rule()
 _SHADES = 9
-_MOST_BY_COLOUR = 8  # more classes than this are named on the map too
+MOST_BY_COLOUR = 8  # more classes than this are named on the map too
 
 
 class MapPlot(Plot):
@@ -91,8 +91,8 @@ class MapPlot(Plot):
             regions = surface.regions(rule)
             classes = surface.scores.shape[2]
             self.shading.fill(surface, class_pixels(regions, classes))
-            self.boundary.draw(regions.boundary, theme.pen(ink, 1.8 if classes <= _MOST_BY_COLOUR else 1))
-            if classes > _MOST_BY_COLOUR:
+            self.boundary.draw(regions.boundary, theme.pen(ink, 1.8 if classes <= MOST_BY_COLOUR else 1))
+            if classes > MOST_BY_COLOUR:
                 self._name_regions(surface.name_places(regions), self.scatter.data.schema.classes)
         elif surface.plane.shows_curve:
             self.boundary.draw(surface.curve, theme.pen(ink, 2.2))
@@ -122,7 +122,7 @@ class MapPlot(Plot):
             return []
         schema = self.scatter.data.schema
         if schema.classes:
-            return [] if brief and len(schema.classes) > _MOST_BY_COLOUR else class_keys(schema.classes)
+            return [] if brief and len(schema.classes) > MOST_BY_COLOUR else class_keys(schema.classes)
         values = np.linspace(*self.scatter.scale, 3 if brief else 5)
         colours = scale_pixels(values, self.scatter.scale).tolist()
         low, *others = (number(value, 3) for value in values)
